@@ -1,0 +1,193 @@
+//! A game's rules and sizes as they were understood, and its strategies as people say them.
+
+use serde_json::{Value, json};
+
+use super::game::{Family, Game};
+use crate::base::exact::{grouped, ratio, roughly};
+use crate::base::outcome::Strategy;
+use crate::base::radix;
+use crate::cover::Rule;
+use crate::hats::{Deal, Hats};
+use crate::nonlocal::{Nonlocal, symmetry};
+
+/// The most entries of a table that `show` prints.
+const SHOWN: usize = 400;
+
+/// Exactly, unless that takes more than a line. Each run is a radix and how many digits have it.
+fn strategies(runs: impl Iterator<Item = (usize, f64)> + Clone) -> String {
+    let digits: f64 = runs.clone().map(|(radix, times)| (radix as f64).log10() * times).sum();
+    if digits > 60.0 {
+        return if digits < 1e9 {
+            format!("about {}", roughly(digits))
+        } else {
+            format!("about 10^({})", roughly(digits.log10()))
+        };
+    }
+    runs.map(|(radix, times)| num_bigint::BigUint::from(radix).pow(times as u32))
+        .product::<num_bigint::BigUint>()
+        .to_string()
+}
+
+fn same_or_each(counts: &[usize]) -> Value {
+    if counts.iter().all(|&count| count == counts[0]) { json!(counts[0]) } else { json!(counts) }
+}
+
+impl Game {
+    /// What `show` prints, as ordered keys.
+    pub(crate) fn describe(&self) -> Value {
+        let own = match &self.family {
+            Family::Nonlocal(game) => describe_nonlocal(game),
+            Family::Hats(game) => describe_hats(game),
+            Family::Chessboard(game) => json!({
+                "family": "chessboard",
+                "squares": game.squares,
+                "flip": if game.optional { "optional" } else { "must" },
+                "messages": game.messages,
+                "decoders": format!("{}^(2^{})", game.messages, game.squares),
+            }),
+        };
+        let mut all = json!({ "game": self.name, "about": self.account });
+        own.as_object().into_iter().flatten().for_each(|(key, value)| all[key] = value.clone());
+        all["notes"] = json!(self.notes());
+        all
+    }
+
+    /// What was rounded or assumed in reading the game.
+    pub fn notes(&self) -> Vec<String> {
+        [self.nonlocal("").map_or(vec![], |game| game.notes()), self.assumed.clone()].concat()
+    }
+
+    /// Each player's name and table, for people.
+    pub(crate) fn spell(&self, strategy: &Strategy) -> Vec<Vec<String>> {
+        let joined = |words: Vec<String>| {
+            if words.len() > SHOWN {
+                format!("{} … ({} in all; see --json)", words[..32].join(" "), grouped(words.len()))
+            } else {
+                words.join(" ")
+            }
+        };
+        let line = |(player, table): (usize, &Vec<usize>)| match &self.family {
+            Family::Nonlocal(game) => vec![
+                format!("player {player}"),
+                joined(table.iter().map(|&answer| game.describe(player, &[answer])).collect()),
+            ],
+            Family::Chessboard(_) => {
+                vec!["decoder".to_owned(), joined(table.iter().map(usize::to_string).collect())]
+            }
+            Family::Hats(game) => {
+                let answers = game.answers(player);
+                let colors = |set: u64| {
+                    (0..64)
+                        .filter(|color| set >> color & 1 == 1)
+                        .map(|color| color.to_string())
+                        .collect::<Vec<_>>()
+                        .join("+")
+                };
+                let word = |&answer: &usize| {
+                    if answers[answer] == 0 { "pass".to_owned() } else { colors(answers[answer]) }
+                };
+                vec![
+                    format!("player {}", game.player_name(player)),
+                    joined(table.iter().map(word).collect()),
+                ]
+            }
+        };
+        strategy.iter().enumerate().map(line).collect()
+    }
+
+    /// What the numbers of an input are.
+    pub(crate) fn input_legend(&self) -> String {
+        match &self.family {
+            Family::Nonlocal(_) => "each player's question".to_owned(),
+            Family::Hats(game) => format!(
+                "the hats of {}",
+                (0..game.players())
+                    .map(|player| game.player_name(player))
+                    .collect::<Vec<_>>()
+                    .join(" ")
+            ),
+            Family::Chessboard(_) => "board and target".to_owned(),
+        }
+    }
+
+    /// A small two-player game's weights: a row for each question and answer of the first player.
+    pub(crate) fn weight_table(&self) -> Option<Vec<Vec<String>>> {
+        let game = self.nonlocal("").ok().filter(|game| {
+            game.scenario.players() == 2
+                && game.scenario.entries() <= SHOWN
+                && game.scenario.slots(1) <= 16
+        })?;
+        let slots = |player: usize| {
+            game.scenario.answers(player).iter().enumerate().flat_map(move |(x, &count)| {
+                (0..count).map(move |a| format!("{x}:{}", game.describe(player, &[a])))
+            })
+        };
+        let width = game.scenario.slots(1);
+        let rows = slots(0).enumerate().map(|(row, label)| {
+            [label]
+                .into_iter()
+                .chain((0..width).map(|column| game.weights.get(row * width + column).to_string()))
+                .collect()
+        });
+        Some(
+            [["question:answer".to_owned()].into_iter().chain(slots(1)).collect()]
+                .into_iter()
+                .chain(rows)
+                .collect(),
+        )
+    }
+}
+
+fn describe_nonlocal(game: &Nonlocal) -> Value {
+    let (answers, group) = (game.scenario.all_answers(), symmetry::full_group(game));
+    let (asked, total) =
+        (game.tickets.iter().filter(|&&held| held > 0).count(), game.tickets.iter().sum::<u128>());
+    let distribution = match game.tickets.iter().max() {
+        _ if !game.is_win_or_lose() && total == game.tickets.len() as u128 => {
+            json!("part of the weights")
+        }
+        Some(most) if total == most * asked as u128 => {
+            json!(format!("uniform over {asked} of the {} inputs", game.tickets.len()))
+        }
+        _ if game.tickets.len() <= SHOWN => {
+            game.tickets.iter().map(|&held| ratio(held, total).to_string()).collect()
+        }
+        _ => json!("not uniform"),
+    };
+    json!({
+        "family": "nonlocal",
+        "players": answers.len(),
+        "questions": game.scenario.questions(),
+        "answers": answers.iter().map(|own| same_or_each(own)).collect::<Vec<_>>(),
+        "goal": if game.minimize { "minimum" } else { "maximum" },
+        "win_or_lose": game.is_win_or_lose(),
+        "distribution": distribution,
+        "denominator": game.weights.denominator.to_string(),
+        "strategies": answers.iter().map(|own| strategies(own.iter().map(|&count| (count, 1.0)))).collect::<Vec<_>>(),
+        "symmetry_order": format!("{}{}", if group.complete { "" } else { "at least " }, group.order),
+    })
+}
+
+fn describe_hats(game: &Hats) -> Value {
+    let runs: Vec<(usize, f64)> = game
+        .all_answers()
+        .iter()
+        .zip(game.views())
+        .map(|(answers, views)| (answers.len(), views as f64))
+        .collect();
+    json!({
+        "family": "hats",
+        "players": game.players(),
+        "sees": game.graph.sees,
+        "colors": same_or_each(&game.colors),
+        "guesses": same_or_each(&game.guesses),
+        "rule": match game.rule {
+            Rule::AtLeast(needed) => format!("at least {needed} right"),
+            Rule::Pass => "somebody guesses, and nobody wrongly".to_owned(),
+        },
+        "deal": if game.deal == Deal::All { "all colourings" } else { "proper colourings" },
+        "colorings": radix::count(&game.colors).to_string(),
+        "questions": game.views(),
+        "strategies": strategies(runs.iter().copied()),
+    })
+}

@@ -1,0 +1,239 @@
+//! A game's matrix of strategy pairs, as numbers, CSV or a picture.
+
+use std::io::Write;
+use std::ops::Range;
+
+use num_traits::ToPrimitive;
+
+use super::game::{Family, Files, Game};
+use super::options::MatrixOptions;
+use crate::base::control::Control;
+use crate::base::error::{Error, Locate, Result, require};
+use crate::base::exact::{self, Rational};
+use crate::chessboard::{BoardTable, Decoder};
+use crate::formats::matrix_out::{Cells, MatrixCsv};
+use crate::hats::Sides;
+use crate::kernel::Lane;
+use crate::matrix::{COLUMNS, Grid, ROWS, Reader, Sampling, Tile, TwoSided, Window};
+use crate::nonlocal::Pair;
+use crate::plot::{Bin, Binner, Heatmap, Scene};
+
+/// The most cells that are handed over at once.
+const MAX_CELLS_AT_ONCE: u64 = 1 << 28;
+
+/// The value of every pair of strategies in a window. Nothing is computed until cells are asked for.
+pub struct Matrix {
+    pub(crate) grid: Grid,
+    title: String,
+    cells: Cells,
+    above: Option<Rational>,
+}
+
+pub(crate) struct Streamed {
+    pub heatmap: Option<Heatmap>,
+    /// The largest cell.
+    pub highest: u128,
+}
+
+struct Highest;
+
+impl Reader for Highest {
+    type Output = u128;
+
+    fn read<T: Lane>(&self, tile: &Tile<'_, T>) -> u128 {
+        tile.cells.iter().fold(T::default(), |most, &cell| most.max(cell)).widen()
+    }
+}
+
+impl Game {
+    /// The first player, or row of players, gives the rows.
+    ///
+    /// ```
+    /// use nocomm::{Control, Game, MatrixOptions};
+    ///
+    /// let matrix = Game::open("magic-square")?.matrix(&MatrixOptions::default())?;
+    /// assert_eq!(matrix.shape(), (64, 64));
+    /// assert_eq!(matrix.wins(0..1, &Control::default())?[..4], [0, 2, 2, 2]);
+    /// # Ok::<(), nocomm::Error>(())
+    /// ```
+    pub fn matrix(&self, options: &MatrixOptions) -> Result<Matrix> {
+        self.matrix_from(options, &super::read_from_disk, &Control::default())
+    }
+
+    pub(crate) fn matrix_from(
+        &self,
+        options: &MatrixOptions,
+        files: Files,
+        control: &Control,
+    ) -> Result<Matrix> {
+        let family = options.family.as_deref().unwrap_or("full");
+        let is_board = matches!(self.family, Family::Chessboard(_));
+        require!(
+            family == "full" || self.hats().is_some(),
+            "only hat games have a family of strategies other than full"
+        );
+        require!(
+            is_board || (options.strategy.is_none() && options.cells != Cells::Flips),
+            "--strategy and --cells flips are for the chessboard's matrix"
+        );
+        require!(options.draws.is_none() || options.rounds.is_some(), "--draws needs --rounds");
+        let space: Box<dyn TwoSided> = match &self.family {
+            Family::Nonlocal(game) => Box::new(Pair::new(game.clone())?),
+            Family::Hats(game) => Box::new(Sides::new(game, family)?),
+            Family::Chessboard(game) => {
+                BoardTable::check_size(game)?;
+                require!(
+                    options.rounds.is_none(),
+                    "the chessboard's matrix is one decoder's boards against targets, with nothing to draw; eval takes --rounds"
+                );
+                let strategy = self.strategy_from(
+                    options.strategy.as_deref().unwrap_or("best"),
+                    files,
+                    control,
+                )?;
+                Box::new(BoardTable::new(
+                    game,
+                    &Decoder::from_strategy(game, strategy)?,
+                    options.cells == Cells::Flips,
+                ))
+            }
+        };
+        let window =
+            |text: &Option<String>| text.as_deref().map_or(Ok(Window::default()), str::parse);
+        let sampling = options.rounds.map(|rounds| Sampling {
+            rounds,
+            seed: options.seed,
+            draws: options.draws.unwrap_or_default(),
+        });
+        Ok(Matrix {
+            grid: Grid::new(space, [&window(&options.rows)?, &window(&options.cols)?], sampling)?,
+            title: if family == "full" {
+                self.name.clone()
+            } else {
+                format!("{}, {family} strategies", self.name)
+            },
+            cells: options.cells,
+            above: options.above.as_deref().map(exact::parse).transpose().at("--above")?,
+        })
+    }
+}
+
+impl Matrix {
+    /// The numbers of rows and columns.
+    pub fn shape(&self) -> (u64, u64) {
+        (self.grid.height(), self.grid.width())
+    }
+
+    /// The name of a row's strategy, such as `A013`.
+    pub fn row_label(&self, row: u64) -> String {
+        self.grid.label(ROWS, row)
+    }
+
+    /// The name of a column's strategy.
+    pub fn column_label(&self, column: u64) -> String {
+        self.grid.label(COLUMNS, column)
+    }
+
+    /// What one of [`Matrix::wins`] is worth, exactly.
+    pub fn unit(&self) -> &Rational {
+        &self.grid.scale.unit
+    }
+
+    /// The inputs or rounds won in each cell of `rows`, row by row.
+    pub fn wins(&self, rows: Range<u64>, control: &Control) -> Result<Vec<i64>> {
+        let scale = &self.grid.scale;
+        let offset =
+            scale.offset.to_i64().filter(|_| (&scale.offset + scale.largest).to_i64().is_some());
+        let offset = offset.ok_or_else(|| {
+            Error::input("the scores do not fit in 64 bits; take the rates, or write CSV")
+        })?;
+        self.collect(rows, control, |cell| offset.wrapping_add(cell as i64))
+    }
+
+    /// The value of each cell of `rows`, row by row, rounded to a float.
+    pub fn rates(&self, rows: Range<u64>, control: &Control) -> Result<Vec<f64>> {
+        let (scale, approximate) = (&self.grid.scale, self.grid.scale.approximate());
+        // Wide scores could cancel against the offset, so they are added exactly first.
+        let wide = scale.offset.bits() > 52;
+        self.collect(rows, control, |cell| {
+            if wide { exact::to_f64(&scale.value(cell)) } else { approximate(cell as f64) }
+        })
+    }
+
+    fn collect<V: Send>(
+        &self,
+        rows: Range<u64>,
+        control: &Control,
+        convert: impl Fn(u128) -> V + Sync,
+    ) -> Result<Vec<V>> {
+        require!(
+            rows.start <= rows.end && rows.end <= self.grid.height(),
+            "the rows {rows:?} are not among the matrix's {}",
+            self.grid.height()
+        );
+        require!(
+            (rows.end - rows.start) * self.grid.width() <= MAX_CELLS_AT_ONCE,
+            "that is over 2^28 cells at once; take them in blocks, or narrow the rows and columns"
+        );
+        self.grid.collect(rows, control, convert)
+    }
+
+    /// Streams the matrix as CSV, as the command line writes it.
+    pub fn write_csv(&self, to: &mut (dyn Write + Send), control: &Control) -> Result<()> {
+        self.stream(Some(to), None, control).map(drop)
+    }
+
+    /// A heatmap as SVG.
+    pub fn heatmap_svg(&self, bin: Bin, control: &Control) -> Result<String> {
+        Ok(self.heatmap(bin, control)?.to_svg())
+    }
+
+    /// A heatmap as PNG.
+    pub fn heatmap_png(&self, bin: Bin, control: &Control) -> Result<Vec<u8>> {
+        Ok(self.heatmap(bin, control)?.to_png())
+    }
+
+    pub(crate) fn heatmap(&self, bin: Bin, control: &Control) -> Result<Scene> {
+        Ok(self.stream(None, Some(bin), control)?.heatmap.expect("a picture was asked for").draw())
+    }
+
+    pub(crate) fn csv(&self, control: &Control) -> MatrixCsv<'_> {
+        MatrixCsv::new(&self.grid, self.cells, self.above.as_ref(), control.isa)
+    }
+
+    /// Makes the CSV and the picture in one pass.
+    pub(crate) fn stream(
+        &self,
+        mut to: Option<&mut (dyn Write + Send)>,
+        bin: Option<Bin>,
+        control: &Control,
+    ) -> Result<Streamed> {
+        let csv = to.is_some().then(|| self.csv(control));
+        if let Some((csv, to)) = csv.as_ref().zip(to.as_mut()) {
+            MatrixCsv::check_size(csv.size())?;
+            csv.write_header(to)?;
+        }
+        let (binner, mut bins) = bin.map(|bin| Binner::new(&self.grid, bin)).unzip();
+        let (mut written, mut highest) = (0, 0);
+        self.grid.stream(
+            0..self.grid.height(),
+            control,
+            &((csv, binner), Highest),
+            |((text, strips), top)| {
+                highest = highest.max(top);
+                bins.iter_mut()
+                    .zip(strips)
+                    .for_each(|(bins, strips)| strips.iter().for_each(|strip| bins.add(strip)));
+                let Some((to, text)) = to.as_mut().zip(text) else { return Ok(()) };
+                // The length of a list is not known beforehand.
+                written += text.len() as u64;
+                MatrixCsv::check_size(written as f64)?;
+                Ok(to.write_all(&text)?)
+            },
+        )?;
+        Ok(Streamed {
+            heatmap: bins.map(|bins| Heatmap::of_grid(&self.title, &self.grid, &bins)),
+            highest,
+        })
+    }
+}

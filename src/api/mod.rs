@@ -1,0 +1,16 @@
+//! One `Game` for all three families: what the command line, sweeps and Python all call.
+
+mod analysis;
+mod describe;
+mod game;
+mod matrix;
+mod options;
+mod store;
+mod verbs;
+
+pub use analysis::{Experiment, PValue};
+pub use game::{Game, builtins, read_from_disk};
+pub use matrix::Matrix;
+pub use options::{
+    CensusOptions, EvalOptions, GameOptions, MatrixOptions, Options, SolveOptions, seconds,
+};

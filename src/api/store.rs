@@ -1,0 +1,52 @@
+//! A game as text that any later release reads back: for checkpoints, shards and pickles.
+
+use serde::{Deserialize, Serialize};
+
+use super::game::{Family, Game};
+use crate::base::error::{Error, Result};
+use crate::formats::tree::check_version;
+
+const VERSION: usize = 1;
+
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    version: usize,
+    name: String,
+    account: Vec<String>,
+    assumed: Vec<String>,
+    game: Family,
+}
+
+impl Game {
+    /// The whole game, exactly, in a versioned form that needs no other file.
+    pub fn save(&self) -> String {
+        let Self { name, family, account, assumed } = self.clone();
+        serde_json::to_string(&Stored { version: VERSION, name, account, assumed, game: family })
+            .expect("a game is plain data")
+    }
+
+    /// Depends on the rules alone, not on the name or the file that they came from.
+    pub(crate) fn content_hash(&self) -> [u8; 32] {
+        let mut hasher = std::io::BufWriter::new(blake3::Hasher::new());
+        serde_json::to_writer(&mut hasher, &self.family).expect("a game is plain data");
+        *hasher.into_inner().expect("a hasher takes any bytes").finalize().as_bytes()
+    }
+
+    /// The game that [`Game::save`] wrote.
+    pub fn restore(text: &str) -> Result<Self> {
+        check_version(text, VERSION)?;
+        let stored: Stored = serde_json::from_str(text)
+            .map_err(|error| Error::input(format!("not a stored game: {error}")))?;
+        match &stored.game {
+            Family::Nonlocal(game) => game.validate()?,
+            Family::Hats(game) => game.validate()?,
+            Family::Chessboard(game) => game.validate()?,
+        }
+        Ok(Self {
+            name: stored.name,
+            family: stored.game,
+            account: stored.account,
+            assumed: stored.assumed,
+        })
+    }
+}

@@ -1,0 +1,192 @@
+//! Solving, counting and evaluating, for each family.
+
+use std::time::Duration;
+
+use num_traits::One;
+
+use super::game::{Family, Files, Game};
+use super::options::{CensusOptions, EvalOptions, SolveOptions};
+use crate::base::control::Control;
+use crate::base::error::{Locate, Result, refuse, require};
+use crate::base::outcome::{Census, Evaluation, Solution, Strategy, Verdict};
+use crate::chessboard::{self, Decoder};
+use crate::formats::strategy;
+use crate::nonlocal::Nonlocal;
+use crate::sampling::check_rounds;
+use crate::{hats, matrix, nonlocal};
+
+/// The searches for hats and the chessboard may never end, so they stop after this by default.
+const DEFAULT_SEARCH: Duration = Duration::from_secs(60);
+/// The rounds that are played when a strategy cannot be evaluated exactly.
+const DEFAULT_ROUNDS: u64 = 1_000_000;
+
+impl Game {
+    /// The best value, and a strategy that reaches it.
+    ///
+    /// At a time limit or on cancellation, the result is the best strategy so far with a valid
+    /// bound, and [`Solution::proved`] is false.
+    pub fn solve(&self, options: &SolveOptions, control: &Control) -> Result<Solution> {
+        let control =
+            &options.time_limit.into_iter().fold(control.clone(), Control::with_time_limit);
+        let search = || control.aside().or_time_limit(DEFAULT_SEARCH);
+        let mut solution = match &self.family {
+            Family::Nonlocal(game) => solve_nonlocal(game, options, control)?,
+            Family::Hats(game) => {
+                hats::solve(game, options.sure_win, options.count, &search(), control)?
+            }
+            Family::Chessboard(game) => {
+                chessboard::solve(game, options.sure_win, options.count, &search(), control)?
+            }
+        };
+        solution.notes.extend_from_slice(&self.assumed);
+        Ok(solution)
+    }
+
+    /// Visits every optimal joint strategy of a nonlocal game, always in the same order.
+    pub fn for_each_optimum(
+        &self,
+        control: &Control,
+        visit: impl FnMut(&Strategy) -> Result<()>,
+    ) -> Result<()> {
+        nonlocal::solve::for_each_optimum(
+            self.nonlocal("listing the optimal strategies")?,
+            control,
+            visit,
+        )
+    }
+
+    /// How many joint strategies have each value.
+    ///
+    /// ```
+    /// use nocomm::{CensusOptions, Control, Game};
+    ///
+    /// let census = Game::open("magic-square")?.census(&CensusOptions::default(), &Control::default())?;
+    /// let (best, count) = census.counts.last().unwrap();
+    /// assert_eq!(format!("{count} pairs win {best}"), "144 pairs win 8/9");
+    /// # Ok::<(), nocomm::Error>(())
+    /// ```
+    pub fn census(&self, options: &CensusOptions, control: &Control) -> Result<Census> {
+        match (&self.family, options.family.as_deref().filter(|&family| family != "full")) {
+            (Family::Nonlocal(game), None) => nonlocal::census(game, !options.no_symmetry, control),
+            (Family::Hats(game), None) => hats::census(game, control),
+            (Family::Chessboard(game), None) => chessboard::census(game, control),
+            (Family::Hats(game), Some(family)) => {
+                matrix::census(&hats::Sides::new(game, family)?, control)
+            }
+            (_, Some(_)) => refuse!("only hat games have a family of strategies other than full"),
+        }
+    }
+
+    /// One joint strategy's exact value and lost inputs, and an estimate if rounds are asked for.
+    pub fn evaluate(
+        &self,
+        strategy: &Strategy,
+        options: &EvalOptions,
+        control: &Control,
+    ) -> Result<Evaluation> {
+        let seed = options.seed;
+        options.rounds.map(check_rounds).transpose()?;
+        let (mut evaluation, estimate) = match &self.family {
+            Family::Nonlocal(game) => (
+                game.evaluate(strategy)?,
+                options.rounds.map(|rounds| game.play(strategy, seed, rounds, control)),
+            ),
+            Family::Hats(game) => {
+                let evaluation = game.evaluate(strategy, control)?;
+                let rounds =
+                    options.rounds.or(evaluation.value.is_none().then_some(DEFAULT_ROUNDS));
+                (evaluation, rounds.map(|rounds| game.play(strategy, seed, rounds, control)))
+            }
+            Family::Chessboard(game) => {
+                let decoder = Decoder::from_strategy(game, strategy.clone())?;
+                (
+                    decoder.evaluate(game)?,
+                    options.rounds.map(|rounds| decoder.play(game, seed, rounds, control)),
+                )
+            }
+        };
+        evaluation.notes.extend_from_slice(&self.assumed);
+        Ok(Evaluation { estimate: estimate.transpose()?, ..evaluation })
+    }
+
+    /// A strategy by its name (`riddler`, `sum`, `xor`, `constant`, `best`), or from a file.
+    ///
+    /// ```
+    /// use nocomm::{Control, EvalOptions, Game};
+    ///
+    /// let hats = Game::open("hats")?;
+    /// let evaluation = hats.evaluate(&hats.strategy("riddler")?, &EvalOptions::default(), &Control::default())?;
+    /// assert_eq!(evaluation.lost.len(), 9);
+    /// # Ok::<(), nocomm::Error>(())
+    /// ```
+    pub fn strategy(&self, name_or_file: &str) -> Result<Strategy> {
+        self.strategy_from(name_or_file, &super::read_from_disk, &Control::default())
+    }
+
+    pub(crate) fn is_strategy_name(name: &str) -> bool {
+        ["riddler", "sum", "xor", "constant", "best"].contains(&name)
+    }
+
+    pub(crate) fn strategy_from(
+        &self,
+        name: &str,
+        files: Files,
+        control: &Control,
+    ) -> Result<Strategy> {
+        match (&self.family, name) {
+            (_, "best") => Ok(self.solve(&SolveOptions::default(), &control.aside())?.strategy),
+            (Family::Hats(game), "riddler" | "sum" | "constant") => {
+                hats::named_strategy(game, name)
+            }
+            (Family::Chessboard(game), "xor") => Ok(Decoder::xor(game)?.into_strategy(game)),
+            (Family::Chessboard(game), "constant") => Ok(vec![vec![0; game.squares]]),
+            (Family::Nonlocal(game), "constant") => {
+                Ok(game.scenario.questions().into_iter().map(|count| vec![0; count]).collect())
+            }
+            _ if Self::is_strategy_name(name) => {
+                refuse!("{} has no strategy called {name}; give a file, or best", self.name)
+            }
+            _ => self
+                .strategy_in(&files(name).at(
+                    "the strategy is not riddler, sum, xor, constant or best, so it must be a file",
+                )?)
+                .at(name),
+        }
+    }
+
+    pub(crate) fn strategy_in(&self, bytes: &[u8]) -> Result<Strategy> {
+        let names = |player: usize| self.nonlocal("").ok()?.answer_names.get(&player);
+        let mut strategy = strategy::read(bytes, |player, word| {
+            names(player)?.iter().position(|name| name.eq_ignore_ascii_case(word))
+        })?;
+        // A decoder is one table, however many lines it takes.
+        if matches!(self.family, Family::Chessboard(_)) {
+            strategy = vec![strategy.concat()];
+        }
+        Ok(strategy)
+    }
+}
+
+fn solve_nonlocal(game: &Nonlocal, options: &SolveOptions, control: &Control) -> Result<Solution> {
+    let has_wins = !options.sure_win || (game.is_win_or_lose() && !game.minimize);
+    require!(
+        has_wins,
+        "--sure-win needs a game whose rounds are won or lost; plain solve gives this one's value"
+    );
+    let settings = nonlocal::solve::Options {
+        count: options.count,
+        symmetry: !options.no_symmetry,
+        ..Default::default()
+    };
+    let solution = nonlocal::solve::solve(game, settings, control)?;
+    let verdict =
+        options.sure_win.then(|| match (solution.value.is_one(), solution.bound.is_one()) {
+            (true, _) => Verdict::new(Some(true), "a strategy that wins every input"),
+            (_, false) => Verdict::new(
+                Some(false),
+                format!("branch and bound: no strategy wins more than {}", solution.bound),
+            ),
+            _ => Verdict::new(None, "not settled in the time given"),
+        });
+    Ok(Solution { verdict, ..solution })
+}

@@ -1,0 +1,12 @@
+//! What every layer needs: errors, exact numbers, parameters and control over long work.
+
+pub mod control;
+pub mod error;
+pub mod exact;
+pub mod histogram;
+pub mod outcome;
+pub mod output;
+pub mod params;
+pub mod pipeline;
+pub mod radix;
+pub mod union_find;

@@ -1,0 +1,63 @@
+//! `census`
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::GameArgs;
+use super::long::{LongArgs, Mode};
+use super::terminal::Terminal;
+use crate::api::CensusOptions;
+use crate::base::error::Result;
+use crate::base::output::Output;
+use crate::formats::csv_out;
+use crate::plot::{Chart, PictureFile};
+use crate::sweep::Long;
+
+/// How many joint strategies have each value, exactly, as CSV
+#[derive(Args)]
+#[command(
+    after_help = "Examples:\n  nocomm census chsh --repeat 3\n  nocomm census hats -o hats.csv --chart hats.png"
+)]
+pub struct Census {
+    /// Where the CSV goes [default: standard output]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    options: CensusOptions,
+    /// Also draw the counts on a logarithmic scale, as .png or .svg
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["shard", "slurm"])]
+    chart: Option<PathBuf>,
+    #[command(flatten)]
+    game: GameArgs,
+    #[command(flatten)]
+    long: LongArgs,
+}
+
+impl Census {
+    pub fn run(self, terminal: &Terminal) -> Result<()> {
+        let game = self.game.open()?;
+        let output = Output::create(self.output.as_deref().unwrap_or("-".as_ref()))?;
+        let picture = self.chart.as_deref().map(PictureFile::create).transpose()?;
+        terminal.remark_notes(&game.notes());
+        let census = match self.long.start(
+            &game,
+            Long::Census(self.options.clone()),
+            self.output.as_deref(),
+            terminal,
+        )? {
+            Mode::Plain => game.census(&self.options, &terminal.control)?,
+            Mode::Resumable(checkpoint) => {
+                game.census(&self.options, &checkpoint.control(&terminal.control))?
+            }
+            Mode::Done => return Ok(()),
+        };
+        terminal.print("")?;
+        output.finish_with(&csv_out::census(&census)?)?;
+        picture.map_or(Ok(()), |picture| {
+            picture.finish(
+                &Chart::of_census(&format!("{}: strategies by value", game.name()), &census).draw(),
+            )
+        })
+    }
+}

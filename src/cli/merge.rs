@@ -1,0 +1,29 @@
+//! `merge`
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::terminal::Terminal;
+use crate::base::error::Result;
+use crate::sweep::merge;
+
+/// Put shards together into what the unsplit run gives
+#[derive(Args)]
+#[command(after_help = "Example:\n  nocomm merge part0 part1 part2 -o results.csv")]
+pub struct Merge {
+    /// The shards' folders; one folder may hold several
+    #[arg(required = true, value_name = "DIR")]
+    folders: Vec<PathBuf>,
+    /// Where the CSV, or a solution's JSON, goes [default: standard output]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+impl Merge {
+    pub fn run(self, terminal: &Terminal) -> Result<()> {
+        let mut output = terminal.output(self.output.as_deref())?;
+        merge(&self.folders, &mut output, &terminal.control)?;
+        output.finish()
+    }
+}

@@ -1,0 +1,125 @@
+//! The command line: a file per verb, and the only place that prints, draws progress or exits.
+
+mod bench;
+mod census;
+mod chessboard;
+mod eval;
+mod export;
+mod hat_number;
+mod heatmap;
+mod list;
+mod long;
+mod matrix;
+mod merge;
+mod polytope;
+mod pvalue;
+mod run;
+mod show;
+mod solve;
+mod sweep;
+mod terminal;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::{Args, CommandFactory, Parser, Subcommand};
+
+use crate::api::{Game, GameOptions};
+use crate::base::error::{ErrorKind, Result};
+use terminal::{Global, Terminal};
+
+/// Exact, proved and fast exploration of cooperative games without communication
+#[derive(Parser)]
+#[command(
+    name = "nocomm",
+    version,
+    after_help = "Start with:\n  nocomm run\n  nocomm list\n  nocomm solve magic-square --count"
+)]
+struct Cli {
+    #[command(subcommand)]
+    verb: Verb,
+    #[command(flatten)]
+    global: Global,
+}
+
+#[derive(Subcommand)]
+enum Verb {
+    Run(run::Run),
+    List(list::List),
+    Show(show::Show),
+    Solve(solve::Solve),
+    Eval(eval::Eval),
+    Matrix(matrix::Matrix),
+    Census(census::Census),
+    Heatmap(heatmap::Heatmap),
+    Chessboard(chessboard::Chessboard),
+    HatNumber(hat_number::HatNumber),
+    Sweep(sweep::Sweep),
+    Merge(merge::Merge),
+    Bench(bench::Bench),
+    Export(export::Export),
+    Pvalue(pvalue::Pvalue),
+    Facet(polytope::Facet),
+    #[command(alias = "no-signaling")]
+    NoSignalling(polytope::NoSignalling),
+    /// Print a shell's completion script
+    #[command(
+        after_help = "Example:\n  nocomm completions bash > ~/.local/share/bash-completion/completions/nocomm"
+    )]
+    Completions {
+        shell: clap_complete::Shell,
+    },
+}
+
+#[derive(Args)]
+struct GameArgs {
+    /// A file, - for standard input, or a built-in name[:key=value,…]; see `nocomm list`
+    game: String,
+    #[command(flatten)]
+    options: GameOptions,
+}
+
+impl GameArgs {
+    fn open(&self) -> Result<Game> {
+        Game::open_with(&self.game, &self.options)
+    }
+}
+
+fn dispatch(verb: Verb, terminal: &Terminal) -> Result<()> {
+    match verb {
+        Verb::Run(verb) => verb.run(terminal),
+        Verb::List(verb) => verb.run(terminal),
+        Verb::Show(verb) => verb.run(terminal),
+        Verb::Solve(verb) => verb.run(terminal),
+        Verb::Eval(verb) => verb.run(terminal),
+        Verb::Matrix(verb) => verb.run(terminal),
+        Verb::Census(verb) => verb.run(terminal),
+        Verb::Heatmap(verb) => verb.run(terminal),
+        Verb::Chessboard(verb) => verb.run(terminal),
+        Verb::HatNumber(verb) => verb.run(terminal),
+        Verb::Sweep(verb) => verb.run(terminal),
+        Verb::Merge(verb) => verb.run(terminal),
+        Verb::Bench(verb) => verb.run(terminal),
+        Verb::Export(verb) => verb.run(terminal),
+        Verb::Pvalue(verb) => verb.run(terminal),
+        Verb::Facet(verb) => verb.run(terminal),
+        Verb::NoSignalling(verb) => verb.run(terminal),
+        Verb::Completions { shell } => {
+            let mut script = vec![];
+            clap_complete::generate(shell, &mut Cli::command(), "nocomm", &mut script);
+            terminal.print(String::from_utf8_lossy(&script))
+        }
+    }
+}
+
+/// Runs the command line. The status is 0 for an answer, 2 for bad input, and 1 otherwise.
+pub fn main() -> ExitCode {
+    let Cli { verb, global } = Cli::parse();
+    match Terminal::start(global).and_then(|terminal| dispatch(verb, &terminal)) {
+        Err(error) if error.kind() != ErrorKind::ClosedPipe => {
+            _ = writeln!(std::io::stderr(), "error: {error}");
+            ExitCode::from(if error.kind() == ErrorKind::Input { 2 } else { 1 })
+        }
+        _ => ExitCode::SUCCESS,
+    }
+}

@@ -1,0 +1,87 @@
+//! `sweep`
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::Args;
+
+use super::long::Split;
+use super::terminal::{Terminal, row};
+use crate::api::seconds;
+use crate::base::error::{Error, ErrorKind, Locate, Result};
+use crate::sweep::{Plan, Settings, Shard, dry_run, run};
+
+/// Run a plan's grid of tasks; the same command again does only what is missing
+#[derive(Args)]
+#[command(
+    after_help = "Examples:\n  nocomm sweep examples/chsh-bias.toml --out bias\n  nocomm sweep plan.toml --out out --time-limit 600\n  nocomm sweep plan.toml --out out --slurm 64"
+)]
+pub struct Sweep {
+    /// A TOML file of [[job]] tables
+    plan: PathBuf,
+    /// The folder for results.csv, report.html and the journal
+    #[arg(long, value_name = "DIR", required_unless_present = "dry_run")]
+    out: Option<PathBuf>,
+    /// Only list the tasks and the sizes of their output, as CSV
+    #[arg(long)]
+    dry_run: bool,
+    /// Every task's time limit; time-outs that had less are run again
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    time_limit: Option<Duration>,
+    /// Run all failures and time-outs again
+    #[arg(long)]
+    retry: bool,
+    #[command(flatten)]
+    split: Split,
+}
+
+impl Sweep {
+    pub fn run(self, terminal: &Terminal) -> Result<()> {
+        let plan = Plan::read(&self.plan)?;
+        let keys = plan.check().at(self.plan.display())?;
+        let (folder, shard) =
+            (&self.out.unwrap_or_default(), self.split.shard.unwrap_or(Shard::WHOLE));
+        let settings = Settings { folder, shard, time_limit: self.time_limit, retry: self.retry };
+        if self.dry_run {
+            let mut output = terminal.output(None)?;
+            let (tasks, bytes) = dry_run(&plan, &settings, &mut output)?;
+            output.finish()?;
+            terminal.remark(format_args!(
+                "{tasks} tasks, about {} of output",
+                indicatif::DecimalBytes(bytes as u64)
+            ));
+            return Ok(());
+        }
+        if self.split.slurm.is_some() {
+            return self.split.write_scripts(
+                folder,
+                &folder.join("results.csv"),
+                !self.retry,
+                terminal,
+            );
+        }
+        let tally = run(&plan, &keys, &settings, &terminal.control, terminal.waiting_for(folder))
+            .map_err(|error| match error.kind() {
+            ErrorKind::Input => error,
+            kind => Error::new(
+                kind,
+                format!(
+                    "{error}; finished tasks are kept, and the same command goes on from there"
+                ),
+            ),
+        })?;
+        terminal.answer(&tally, || {
+            vec![
+                row(
+                    "tasks",
+                    format!("{}, of which {} were computed now", tally.tasks, tally.computed),
+                ),
+                row(
+                    "status",
+                    format!("{} ok, {} timeout, {} failed", tally.ok, tally.timeout, tally.failed),
+                ),
+                row("results", folder.join(shard.file("results", "csv")).display()),
+            ]
+        })
+    }
+}

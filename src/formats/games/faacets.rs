@@ -1,0 +1,128 @@
+//! Inequalities in the YAML of the faacets project.
+
+use yaml_rust2::parser::{Event, Parser};
+use yaml_rust2::{Yaml, YamlLoader};
+
+use super::array::{Array, Collector, Numbers};
+use super::{Format, Hints, Reading, Source};
+use crate::base::error::{Error, Locate, Result, quoted, refuse, require};
+use crate::base::exact;
+use crate::nonlocal::notation::{Notation, convert};
+use crate::nonlocal::{Scenario, Weights};
+
+pub(super) static FORMAT: Format = Format {
+    name: "a faacets file",
+    recognises: |source, _| source.lines().any(|line| line.starts_with("bra:")),
+    read,
+};
+
+const MAX_DEPTH: usize = 64;
+
+fn read(source: &Source, hints: &Hints) -> Result<Reading> {
+    let document = load(source.text()?)?;
+    let bra = &document["bra"];
+    let text =
+        |key: &str| bra[key].as_str().ok_or_else(|| Error::input(format!("bra.{key} is missing")));
+    let scenario = scenario(text("scenario")?).at("bra.scenario")?;
+    let representation = text("representation")?;
+    let notation = match representation {
+        "Signaling Probabilities" | "Non-signaling Probabilities" => Notation::Probability,
+        "Non-signaling Collins-Gisin" => Notation::CollinsGisin,
+        "Non-signaling Correlators" => Notation::CorrelatorMarginals,
+        other => refuse!("bra.representation: {} is not one that nocomm reads", quoted(other)),
+    };
+    hints.refuse_all(notation)?;
+    let weights = coefficients(&bra["coefficients"]).at("bra.coefficients")?;
+    let axis = |own: &Vec<usize>| {
+        usize::from(notation.has_border())
+            + own.iter().map(|&answers| notation.entries(answers)).sum::<usize>()
+    };
+    // The first player's index runs fastest.
+    let array = Array::from_column_major(
+        scenario.all_answers().iter().map(axis).collect(),
+        Numbers::Exact(weights),
+    )
+    .at("bra.coefficients")?;
+    let mut game = convert(scenario, notation, super::floats::exact(array.numbers)?.0)?;
+    let stated = document["bounds"]["local"].as_str();
+    game.minimize = stated.is_some_and(|bound| bound.contains(">="));
+    Ok(Reading::new(
+        game,
+        format!(
+            "{representation}; the file states {}",
+            stated.map_or("no local bound".to_owned(), quoted)
+        ),
+    ))
+}
+
+fn load(text: &str) -> Result<Yaml> {
+    // Some files carry a list in braces on to an unindented line, which strict YAML forbids.
+    let (mut mended, mut open) = (String::new(), 0i64);
+    for line in text.lines() {
+        mended.extend([if open > 0 { "                                " } else { "" }, line, "\n"]);
+        let outside_quotes = line.split('\'').step_by(2).flat_map(str::chars);
+        open = (open
+            + outside_quotes
+                .map(|mark| i64::from("[{".contains(mark)) - i64::from("]}".contains(mark)))
+                .sum::<i64>())
+        .max(0);
+    }
+    let invalid = |error| Error::input(format!("not valid YAML: {error}"));
+    let (mut parser, mut depth) = (Parser::new_from_str(&mended), 0);
+    loop {
+        match parser.next_token().map_err(invalid)? {
+            (Event::StreamEnd, _) => break,
+            (Event::Alias(_), place) => refuse!("line {}: YAML aliases are not read", place.line()),
+            (Event::SequenceStart(..) | Event::MappingStart(..), _) => depth += 1,
+            (Event::SequenceEnd | Event::MappingEnd, _) => depth -= 1,
+            _ => {}
+        }
+        require!(depth <= MAX_DEPTH, "the YAML is nested deeper than the limit of {MAX_DEPTH}");
+    }
+    let mut documents = YamlLoader::load_from_str(&mended).map_err(invalid)?;
+    require!(documents.len() == 1, "the file holds {} YAML documents, not one", documents.len());
+    Ok(documents.remove(0))
+}
+
+/// `{[3 2] [2 2]}`: a bracket for each player, with each question's number of answers.
+fn scenario(text: &str) -> Result<Scenario> {
+    let player = |own: &str| {
+        own.split(']')
+            .next()?
+            .split_whitespace()
+            .map(|count| count.parse().ok())
+            .collect::<Option<Vec<usize>>>()
+    };
+    let answers: Option<Vec<_>> = text.split('[').skip(1).map(player).collect();
+    Scenario::new(
+        answers
+            .ok_or_else(|| Error::input(format!("{} is not like {{[2 2] [2 2]}}", quoted(text))))?,
+    )
+}
+
+fn coefficients(given: &Yaml) -> Result<Weights> {
+    let number = |item: &Yaml| match item {
+        Yaml::Integer(whole) => Ok(whole.to_string()),
+        Yaml::Real(text) | Yaml::String(text) => Ok(text.clone()),
+        _ => refuse!("expected a number"),
+    };
+    let list = given
+        .as_vec()
+        .or(given["numerator"].as_vec())
+        .ok_or_else(|| Error::input("expected a list, or a numerator list and a denominator"))?;
+    let mut numbers = Collector::new();
+    for (index, item) in list.iter().enumerate() {
+        number(item).and_then(|text| numbers.push(&text)).at(format_args!("entry {index}"))?;
+    }
+    let mut weights = numbers.finish();
+    if given.as_vec().is_none() {
+        let denominator =
+            number(&given["denominator"]).and_then(|text| exact::parse(&text)).at("denominator")?;
+        require!(
+            denominator.is_integer() && denominator > exact::integer(0),
+            "the denominator must be a positive whole number"
+        );
+        weights.denominator *= denominator.to_integer();
+    }
+    Ok(weights)
+}

@@ -1,0 +1,135 @@
+//! NumPy's `.npy` and `.npz`.
+
+use std::io::{Cursor, Write};
+
+use npyz::{DType, Endianness, NpyHeader, Order, TypeChar, WriteOptions, WriterBuilder};
+
+use super::array::{Array, interpret};
+use super::bundle::{self, Kind};
+use super::export::{Data, Variable};
+use super::{Format, Hints, Reading, Source};
+use crate::base::error::{Error, Result, refuse, require};
+use crate::formats::text::{MAX_BYTES, read_all};
+
+pub(super) static NPY: Format = Format {
+    name: "a NumPy array",
+    recognises: |source, _| source.bytes.starts_with(b"\x93NUMPY"),
+    read: |source, hints| interpret(read_array(source.bytes)?, hints),
+};
+
+pub(super) static NPZ: Format = Format {
+    name: "a NumPy archive",
+    recognises: |source, _| source.bytes.starts_with(b"PK\x03\x04"),
+    read: read_archive,
+};
+
+fn read_array(bytes: &[u8]) -> Result<Array> {
+    let invalid = |error| Error::input(format!("not a valid .npy header: {error}"));
+    check_header(bytes)?;
+    let mut data = bytes;
+    let header = NpyHeader::from_reader(&mut data).map_err(invalid)?;
+    let DType::Plain(number) = header.dtype() else {
+        refuse!("the array holds records, not numbers")
+    };
+    let kind = match number.type_char() {
+        TypeChar::Int => Kind::Signed,
+        TypeChar::Uint | TypeChar::Bool => Kind::Unsigned,
+        TypeChar::Float => Kind::Float,
+        _ => refuse!("the array has the dtype {number}; nocomm reads real numbers and booleans"),
+    };
+    let shape: Vec<usize> = header.shape().iter().map(|&length| length as usize).collect();
+    let width = number.size_field().min(64) as usize;
+    let (wanted, found) = (Array::size(&shape)? * width, data.len());
+    require!(
+        found == wanted,
+        "an array of shape {shape:?} takes {wanted} bytes, but the file has {found}"
+    );
+    let numbers = bundle::decode(data, kind, width, number.endianness() == Endianness::Big)?;
+    if header.order() == Order::Fortran {
+        Array::from_column_major(shape, numbers)
+    } else {
+        Array::new(shape, numbers)
+    }
+}
+
+/// Refuses a header that would make its parser allocate, recurse or multiply without bound.
+fn check_header(bytes: &[u8]) -> Result<()> {
+    let (length, rest) = match bytes.get(6..).unwrap_or_default() {
+        [1, _, a, b, rest @ ..] => (u32::from_le_bytes([*a, *b, 0, 0]), rest),
+        [_, _, a, b, c, d, rest @ ..] => (u32::from_le_bytes([*a, *b, *c, *d]), rest),
+        _ => refuse!("the .npy file ends within its header"),
+    };
+    let header =
+        rest.get(..length as usize).filter(|header| header.len() <= 10_000 && header.is_ascii());
+    let header = String::from_utf8_lossy(
+        header.ok_or_else(|| Error::input("the .npy header is cut short or damaged"))?,
+    );
+    require!(
+        !header.contains('[') && header.matches(['(', '{']).count() <= 2,
+        "the array holds records, not numbers"
+    );
+    let shape = header
+        .split(['(', ')'])
+        .nth(1)
+        .unwrap_or("")
+        .split(',')
+        .map(str::trim)
+        .filter(|length| !length.is_empty());
+    let shape: Option<Vec<usize>> = shape
+        .map(|length| length.trim_end_matches('L').parse().ok().filter(|&length| length > 0))
+        .collect();
+    Array::size(&shape.ok_or_else(|| Error::input("the array is empty, or its shape is damaged"))?)
+        .map(drop)
+}
+
+fn read_archive(source: &Source, hints: &Hints) -> Result<Reading> {
+    let invalid = |error| Error::input(format!("not a valid .npz file: {error}"));
+    let mut archive = zip::ZipArchive::new(Cursor::new(source.bytes)).map_err(invalid)?;
+    let (mut arrays, mut unpacked) = (vec![], 0u64);
+    for index in 0..archive.len() {
+        let member = archive.by_index(index).map_err(invalid)?;
+        let name = String::from_utf8_lossy(member.name_raw()).into_owned();
+        let Some(name) = name.strip_suffix(".npy") else {
+            require!(
+                !name.starts_with("xl/") && name != "mimetype",
+                "this is a spreadsheet; save it as CSV"
+            );
+            continue;
+        };
+        require!(
+            unpacked.saturating_add(member.size()) <= MAX_BYTES,
+            "the archive unpacks to more than the limit of 160 MiB"
+        );
+        let bytes = read_all(member)?;
+        unpacked += bytes.len() as u64;
+        arrays.push((name.to_owned(), read_array(&bytes)));
+    }
+    bundle::read(arrays, hints)
+}
+
+pub(super) fn write_array(variable: &Variable) -> Result<Vec<u8>> {
+    fn write<T: npyz::AutoSerialize + Copy>(shape: &[usize], values: &[T]) -> Result<Vec<u8>> {
+        let (mut bytes, shape) =
+            (vec![], shape.iter().map(|&length| length as u64).collect::<Vec<_>>());
+        let mut writer =
+            WriteOptions::new().default_dtype().shape(&shape).writer(&mut bytes).begin_nd()?;
+        writer.extend(values.iter().copied())?;
+        writer.finish()?;
+        Ok(bytes)
+    }
+    match &variable.data {
+        Data::Floats(values) => write(&variable.shape, values),
+        Data::Bytes(values) => write(&variable.shape, values),
+    }
+}
+
+pub(super) fn write_archive(variables: &[Variable]) -> Result<Vec<u8>> {
+    let mut archive = zip::ZipWriter::new(Cursor::new(vec![]));
+    for variable in variables {
+        let options = zip::write::SimpleFileOptions::default()
+            .compression_method(zip::CompressionMethod::Deflated);
+        archive.start_file(format!("{}.npy", variable.name), options).map_err(Error::internal)?;
+        archive.write_all(&write_array(variable)?)?;
+    }
+    Ok(archive.finish().map_err(Error::internal)?.into_inner())
+}

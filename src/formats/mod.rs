@@ -1,0 +1,16 @@
+//! Bytes to and from the models, a file per format.
+
+pub mod board;
+pub mod counts;
+pub mod csv_out;
+pub mod edges;
+pub mod games;
+pub mod graph6;
+pub mod long;
+pub mod matrix_in;
+pub mod matrix_out;
+pub mod report;
+pub mod sheet;
+pub mod strategy;
+pub mod text;
+pub mod tree;

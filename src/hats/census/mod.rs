@@ -1,0 +1,97 @@
+//! The histogram of all the strategies of a hat game, by eliminating an independent set.
+//!
+//! Take players who all see the same hats, and fix everybody else's table. Then each view of
+//! those players is a separate choice, and contributes one factor: a polynomial in the number of
+//! colourings lost. [`general`] does this for any rule; [`bipartite`] is its fast twin.
+
+mod bipartite;
+mod general;
+mod interpolate;
+
+use num_bigint::BigUint;
+use num_traits::Zero;
+
+use super::game::Hats;
+use crate::base::control::Control;
+use crate::base::error::{Result, recheck, require};
+use crate::base::exact::{Rational, integer, ratio, roughly};
+use crate::base::histogram::Histogram;
+use crate::base::outcome::Census;
+use crate::base::radix;
+
+/// The limit on a census, in steps of about a nanosecond.
+const MAX_LOG10_WORK: f64 = 12.5;
+
+pub fn census(game: &Hats, control: &Control) -> Result<Census> {
+    let by_lost = by_colorings_lost(game, control)?;
+    let tables = game
+        .views()
+        .into_iter()
+        .zip(game.all_answers())
+        .map(|(views, answers)| BigUint::from(answers.len()).pow(views as u32));
+    recheck!(by_lost.total() == tables.product(), "the census does not count every strategy");
+    let mut dealt = 0;
+    radix::for_each(&game.colors, |coloring| dealt += u128::from(game.is_dealt(coloring)));
+    Ok(Census::new(by_lost.iter().map(|(lost, count)| (ratio(dealt - lost, dealt), count.clone()))))
+}
+
+/// The best value, and how many strategies have it.
+pub fn count_best(game: &Hats, control: &Control) -> Result<(Rational, BigUint)> {
+    if let Some(plan) =
+        bipartite::Plan::new(game).filter(|plan| plan.log10_work(0) <= MAX_LOG10_WORK)
+    {
+        let sure = plan.count(0, control)?.total();
+        if !sure.is_zero() {
+            return Ok((integer(1), sure));
+        }
+    }
+    Ok(census(game, control)?.top().clone())
+}
+
+fn by_colorings_lost(game: &Hats, control: &Control) -> Result<Histogram> {
+    let (fast, general) = (bipartite::Plan::new(game), general::Plan::new(game));
+    let work = fast.as_ref().map_or(f64::INFINITY, |plan| plan.log10_work(plan.most_lost()));
+    let least = work.min(general.log10_work);
+    require!(
+        least <= MAX_LOG10_WORK,
+        "counting all strategies would take about {} core-hours, and the limit is one; a bipartite graph has census --family affine",
+        roughly(least - 12.55)
+    );
+    match fast.filter(|_| work <= general.log10_work) {
+        Some(plan) => plan.count(plan.most_lost(), control),
+        None => general.count(control),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::hats::Graph;
+    use crate::kernel::Isa;
+
+    #[test]
+    fn the_bipartite_method_matches_the_general_one() {
+        for (graph, colors) in [
+            ("K1x1", &[3, 4][..]),
+            ("K2x2", &[2, 2, 3, 2]),
+            ("K1x3", &[3, 2, 3, 2]),
+            ("K2x2", &[3; 4]),
+            ("K1x2", &[4, 5, 2]),
+            ("K2x3", &[2; 5]),
+        ] {
+            let game =
+                Hats { colors: colors.to_vec(), ..Hats::classic(Graph::named(graph).unwrap(), 1) };
+            let plain = general::Plan::new(&game).count(&Control::default()).unwrap();
+            let plan = bipartite::Plan::new(&game).unwrap();
+            for control in Isa::available().map(|isa| Control::default().with_isa(isa)) {
+                assert_eq!(plan.count(plan.most_lost(), &control).unwrap(), plain, "{graph}");
+                assert!(
+                    plan.count(0, &control)
+                        .unwrap()
+                        .iter()
+                        .eq(plain.iter().filter(|(lost, _)| *lost == 0))
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,27 @@
+//! Hat guessing on graphs: each player sees the neighbours' hats and guesses their own.
+
+mod bounds;
+mod census;
+mod evaluate;
+mod game;
+mod graph;
+mod named;
+mod number;
+mod refute;
+mod sides;
+mod solve;
+mod strategies;
+mod sure_win;
+mod symmetry;
+mod tables;
+
+pub use census::census;
+pub use game::{Deal, ENTRY, Hats};
+pub use graph::{Graph, MAX_VERTICES};
+pub use number::hat_number;
+pub use sides::Sides;
+pub use solve::solve;
+pub use strategies::named_strategy;
+
+#[cfg(test)]
+mod tests;

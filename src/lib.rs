@@ -1,0 +1,60 @@
+//! Exact, proved and fast exploration of cooperative games without communication: nonlocal games
+//! and Bell inequalities, hat guessing, and the Devil's chessboard.
+//!
+//! Everything starts from a [`Game`]. Values are exact fractions, and counts are big integers.
+//!
+//! ```
+//! use nocomm::{Control, Game, SolveOptions};
+//!
+//! let mut options = SolveOptions::default();
+//! options.count = true;
+//! let solution = Game::open("magic-square")?.solve(&options, &Control::default())?;
+//! assert_eq!(solution.value.to_string(), "8/9");
+//! assert_eq!(solution.optimal_count, Some(144u32.into()));
+//! # Ok::<(), nocomm::Error>(())
+//! ```
+//!
+//! Work runs on the current [rayon](https://docs.rs/rayon) pool, and gives the same result with
+//! any number of threads. A [`Control`] cancels it or limits its time.
+
+// Imports point down this list only, and the three families do not import each other.
+#[doc(hidden)]
+pub mod cli;
+
+mod sweep;
+
+mod api;
+
+mod formats;
+
+mod plot;
+
+mod chessboard;
+mod hats;
+mod nonlocal;
+
+mod cover;
+mod matrix;
+
+mod sampling;
+
+mod base;
+
+mod kernel;
+
+pub use api::{
+    CensusOptions, EvalOptions, Experiment, Game, GameOptions, Matrix, MatrixOptions, Options,
+    PValue, SolveOptions,
+};
+pub use base::control::Control;
+pub use base::error::{Error, ErrorKind, Result};
+pub use base::outcome::{Census, Estimate, Evaluation, Solution, Strategy, Verdict};
+pub use formats::games::array::Array;
+pub use formats::matrix_out::Cells;
+pub use kernel::Isa;
+pub use matrix::Draws;
+pub use nonlocal::Facet;
+pub use nonlocal::notation::Notation;
+pub use num_bigint::{BigInt, BigUint};
+pub use num_rational::BigRational;
+pub use plot::Bin;

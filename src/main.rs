@@ -1,0 +1,5 @@
+//! The `nocomm` command.
+
+fn main() -> std::process::ExitCode {
+    nocomm::cli::main()
+}

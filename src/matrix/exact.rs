@@ -1,0 +1,234 @@
+//! Cells in which each input counts a fixed number of times.
+//!
+//! Against a fixed column, a row strategy earns a sum of one term per question. So a table with a
+//! line per question and answer, and a lane per column, gives a whole row of the matrix as a sum
+//! of lines: one vector addition per question for 64 cells.
+
+use std::ops::Range;
+
+use num_bigint::BigInt;
+
+use super::{COLUMNS, ROWS, Scale, Span, TwoSided};
+use crate::base::error::{Error, Result};
+use crate::base::exact::ratio;
+use crate::base::radix::offsets;
+use crate::kernel::rows::sum_rows;
+use crate::kernel::{Block, Isa, LANES, Lane};
+
+/// The most memory that each of the two tables may take.
+const TABLE_BYTES: usize = 24 << 20;
+
+/// How often each input counts, and the least score, which cells leave out.
+pub struct Weighted {
+    weights: Vec<u128>,
+    offset: u128,
+}
+
+impl Weighted {
+    pub fn new(space: &dyn TwoSided, weights: Vec<u128>) -> Result<(Self, Scale)> {
+        let questions = space.side(COLUMNS).answers.len();
+        let add = |(offset, largest): (i128, u128), (input, &weight): (usize, &u128)| {
+            let (least, most) = space.payoff_range(input / questions, input % questions);
+            let offset = offset.checked_add(least.checked_mul(weight as i128)?)?;
+            Some((offset, largest.checked_add(most.abs_diff(least).checked_mul(weight)?)?))
+        };
+        let (offset, largest) =
+            weights.iter().enumerate().try_fold((0, 0), add).ok_or_else(too_wide)?;
+        let scale =
+            Scale { offset: BigInt::from(offset), unit: ratio(1, space.denominator()), largest };
+        Ok((Self { weights, offset: offset as u128 }, scale))
+    }
+
+    /// One input's share of a score, with `tall` as the side that is asked `x`.
+    fn term<T: Lane>(
+        &self,
+        space: &dyn TwoSided,
+        tall: usize,
+        own: (usize, usize),
+        other: (usize, usize),
+    ) -> T {
+        let ((x, a), (y, b)) = if tall == ROWS { (own, other) } else { (other, own) };
+        let weight = self.weights[x * space.side(COLUMNS).answers.len() + y];
+        T::wrap(weight.wrapping_mul(space.payoff(x, a, y, b) as u128))
+    }
+}
+
+pub fn too_wide() -> Error {
+    Error::input("a score over that many rounds would not fit in 128 bits; use fewer rounds")
+}
+
+/// All the terms of a game: a line per answer of the wide side, a lane per answer of the tall one.
+pub struct Terms<'a, T> {
+    space: &'a dyn TwoSided,
+    /// The side whose strategies are taken one at a time; the other's fill the lanes.
+    tall: usize,
+    starts: [Vec<usize>; 2],
+    lines: Vec<Block<T>>,
+    start: T,
+    isa: Isa,
+}
+
+/// What each answer of the tall side earns against each of some strategies of the wide side.
+pub struct Table<T> {
+    lines: Vec<Block<T>>,
+    pub blocks: usize,
+}
+
+impl<'a, T: Lane> Terms<'a, T> {
+    /// `None` if the terms would take too much memory.
+    pub fn new(
+        space: &'a dyn TwoSided,
+        weighted: &Weighted,
+        tall: usize,
+        isa: Isa,
+    ) -> Option<Self> {
+        let [own, other] = [tall, 1 - tall].map(|side| &space.side(side).answers);
+        let starts = [offsets(own), offsets(other)];
+        let stride = starts[0][own.len()].next_multiple_of(LANES);
+        let lanes = stride
+            .checked_mul(starts[1][other.len()])
+            .filter(|&lanes| lanes <= TABLE_BYTES / size_of::<T>())?;
+        let mut lines = Block::zeroed(lanes);
+        for (line, wide) in Block::flatten_mut(&mut lines).chunks_mut(stride).zip(pairs(other)) {
+            line.iter_mut()
+                .zip(pairs(own))
+                .for_each(|(term, own)| *term = weighted.term(space, tall, own, wide));
+        }
+        Some(Self {
+            space,
+            tall,
+            starts,
+            lines,
+            start: T::wrap(weighted.offset.wrapping_neg()),
+            isa,
+        })
+    }
+
+    /// The memory that one strategy of the wide side takes in a table.
+    pub fn bytes_per_lane(&self) -> usize {
+        self.height() * size_of::<T>()
+    }
+
+    fn height(&self) -> usize {
+        self.starts[0][self.starts[0].len() - 1]
+    }
+
+    pub fn table(&self, span: &Span, indices: Range<u64>) -> Table<T> {
+        let (wide, height) = (self.space.side(1 - self.tall), self.height());
+        let blocks = (indices.end - indices.start).div_ceil(LANES as u64) as usize;
+        let mut lines = vec![Block::default(); height * blocks];
+        let mut earned = vec![[T::default(); LANES]; height.div_ceil(LANES)];
+        let mut picks = vec![0; wide.answers.len()];
+        let mut lane = 0;
+        span.walk(indices, wide, |digits| {
+            self.space.answers(wide.index, digits, &mut picks);
+            picks
+                .iter_mut()
+                .zip(&self.starts[1])
+                .for_each(|(pick, start)| *pick = (start + *pick) * earned.len());
+            sum_rows(self.isa, &self.lines, &picks, T::default(), &mut earned);
+            for (line, &term) in lines.chunks_exact_mut(blocks).zip(earned.as_flattened()) {
+                line[lane / LANES].0[lane % LANES] = term;
+            }
+            lane += 1;
+        });
+        Table { lines, blocks }
+    }
+
+    /// The blocks at which the lines of the tall strategy with these digits start in a table.
+    pub fn picks(&self, digits: &[usize], blocks: usize, picks: &mut [usize]) {
+        self.space.answers(self.tall, digits, picks);
+        picks
+            .iter_mut()
+            .zip(&self.starts[0])
+            .for_each(|(pick, start)| *pick = (start + *pick) * blocks);
+    }
+
+    /// The cells of one tall strategy, from the table's block `first` on.
+    pub fn score(&self, table: &Table<T>, picks: &[usize], first: usize, cells: &mut [[T; LANES]]) {
+        sum_rows(self.isa, &table.lines[first..], picks, self.start, cells);
+    }
+}
+
+fn pairs(answers: &[usize]) -> impl Iterator<Item = (usize, usize)> {
+    answers
+        .iter()
+        .enumerate()
+        .flat_map(|(question, &count)| (0..count).map(move |answer| (question, answer)))
+}
+
+/// Computes tiles of a window.
+pub struct Scorer<'a, T> {
+    space: &'a dyn TwoSided,
+    weighted: &'a Weighted,
+    spans: &'a [Span; 2],
+    tabled: Option<(Terms<'a, T>, Table<T>)>,
+}
+
+impl<'a, T: Lane> Scorer<'a, T> {
+    pub fn new(
+        space: &'a dyn TwoSided,
+        weighted: &'a Weighted,
+        spans: &'a [Span; 2],
+        rows: u64,
+        isa: Isa,
+    ) -> Self {
+        let width = spans[COLUMNS].length;
+        // A table repays its making only over several rows.
+        let terms = (rows >= 4).then(|| Terms::new(space, weighted, ROWS, isa)).flatten();
+        let fits = |terms: &Terms<T>| {
+            width.next_multiple_of(LANES as u64) <= (TABLE_BYTES / terms.bytes_per_lane()) as u64
+        };
+        let tabled = terms.filter(fits).map(|terms| {
+            let table = terms.table(&spans[COLUMNS], 0..width);
+            (terms, table)
+        });
+        Self { space, weighted, spans, tabled }
+    }
+
+    /// `columns` starts on a block's boundary.
+    pub fn cells(&self, rows: Range<u64>, columns: Range<u64>) -> Vec<T> {
+        let (side, width) = (self.space.side(ROWS), (columns.end - columns.start) as usize);
+        let mut cells = Vec::with_capacity((rows.end - rows.start) as usize * width);
+        let mut picks = vec![0; side.answers.len()];
+        let mut line = vec![[T::default(); LANES]; width.div_ceil(LANES)];
+        self.spans[ROWS].walk(rows, side, |digits| match &self.tabled {
+            Some((terms, table)) => {
+                terms.picks(digits, table.blocks, &mut picks);
+                terms.score(table, &picks, columns.start as usize / LANES, &mut line);
+                cells.extend_from_slice(&line.as_flattened()[..width]);
+            }
+            None => {
+                self.space.answers(ROWS, digits, &mut picks);
+                self.untabled_row(&picks, columns.clone(), &mut cells);
+            }
+        });
+        cells
+    }
+
+    /// One row without a table: neighbouring columns differ in few answers, so only those are summed.
+    fn untabled_row(&self, row: &[usize], columns: Range<u64>, cells: &mut Vec<T>) {
+        let side = self.space.side(COLUMNS);
+        let starts = offsets(&side.answers);
+        let mut known: Vec<Option<T>> = vec![None; starts[side.answers.len()]];
+        let mut earned = |y: usize, b: usize| {
+            let term =
+                |(x, &a): (usize, &usize)| self.weighted.term(self.space, ROWS, (x, a), (y, b));
+            *known[starts[y] + b]
+                .get_or_insert_with(|| row.iter().enumerate().map(term).fold(T::default(), T::plus))
+        };
+        let (mut last, mut answers) = (vec![0; side.answers.len()], vec![0; side.answers.len()]);
+        let mut cell = (0..last.len())
+            .fold(T::wrap(self.weighted.offset.wrapping_neg()), |sum, y| sum.plus(earned(y, 0)));
+        self.spans[COLUMNS].walk(columns, side, |digits| {
+            self.space.answers(COLUMNS, digits, &mut answers);
+            for (y, (&old, &new)) in
+                last.iter().zip(&answers).enumerate().filter(|(_, (old, new))| old != new)
+            {
+                cell = cell.plus(earned(y, new)).minus(earned(y, old));
+            }
+            std::mem::swap(&mut last, &mut answers);
+            cells.push(cell);
+        });
+    }
+}

@@ -1,0 +1,49 @@
+//! From the small unsigned cells that the kernels produce to exact values.
+
+use num_bigint::BigInt;
+use num_traits::{Signed, ToPrimitive};
+
+use crate::base::exact::{Rational, integer, ratio, to_f64};
+
+/// A cell `c` stands for the score `offset + c` and the value `score × unit`.
+#[derive(Clone, Debug)]
+pub struct Scale {
+    pub offset: BigInt,
+    pub unit: Rational,
+    /// No cell is larger.
+    pub largest: u128,
+}
+
+impl Scale {
+    /// The scale for scores that sum `rounds` draws from `tickets` tickets, not each ticket once.
+    pub(super) fn per_round(self, tickets: u128, rounds: u64) -> Self {
+        Self { unit: self.unit * ratio(tickets, rounds), ..self }
+    }
+
+    pub fn value(&self, cell: u128) -> Rational {
+        integer(&self.offset + cell) * &self.unit
+    }
+
+    /// The map from a cell, or a mean of cells, to its approximate value.
+    pub fn approximate(&self) -> impl Fn(f64) -> f64 + use<> {
+        let offset = to_f64(&integer(self.offset.clone()));
+        let [top, bottom] =
+            [self.unit.numer(), self.unit.denom()].map(|n| n.to_f64().unwrap_or(f64::NAN));
+        move |cell| (offset + cell) * top / bottom
+    }
+
+    /// The least cell whose value exceeds `threshold`, unless none can.
+    pub fn first_above(&self, threshold: &Rational) -> Option<u128> {
+        let cell: BigInt = (threshold / &self.unit).floor().to_integer() + 1 - &self.offset;
+        if cell.is_negative() {
+            Some(0)
+        } else {
+            cell.to_u128().filter(|&cell| cell <= self.largest)
+        }
+    }
+
+    /// Enough decimals to tell the score from a rounded value, and at least six.
+    pub fn decimals(&self) -> usize {
+        self.unit.recip().to_integer().to_string().len().max(6)
+    }
+}

@@ -1,0 +1,62 @@
+//! What the matrix engine needs to know of a game.
+
+use std::fmt::Write;
+
+use num_bigint::BigInt;
+
+use crate::sampling::Payoffs;
+
+pub const ROWS: usize = 0;
+pub const COLUMNS: usize = 1;
+
+/// One side of a game, which may be a team: what it is asked, and its strategies.
+pub struct Side {
+    /// [`ROWS`] or [`COLUMNS`].
+    pub index: usize,
+    /// The number of answers to each question.
+    pub answers: Vec<usize>,
+    /// A strategy is a number in these radices.
+    pub radices: Vec<usize>,
+    /// The places where another member's digits begin.
+    pub breaks: Vec<usize>,
+}
+
+impl Side {
+    /// A strategy's name, such as `A013`. The letter keeps spreadsheets from reading a number.
+    pub fn label(&self, digits: &[usize]) -> String {
+        let wide = self.radices.iter().any(|&radix| radix > 10);
+        let mut label = String::from(["A", "B"][self.index]);
+        for (place, digit) in digits.iter().enumerate() {
+            if place > 0 && (wide || self.breaks.contains(&place)) {
+                label.push('_');
+            }
+            write!(label, "{digit}").expect("a string takes any text");
+        }
+        label
+    }
+}
+
+/// A game between two sides. Input `x * questions + y` asks the rows `x` and the columns `y`.
+///
+/// A pair's value is the sum over inputs of tickets times payoff, over the denominator.
+pub trait TwoSided: Send + Sync {
+    fn side(&self, side: usize) -> &Side;
+    /// What runs along a side, for a picture.
+    fn axis(&self, side: usize) -> String;
+    /// What a cell holds, for a picture.
+    fn quantity(&self) -> &'static str {
+        "win probability"
+    }
+    /// The answers that the strategy with these digits gives.
+    fn answers(&self, side: usize, digits: &[usize], answers: &mut [usize]);
+    /// A strategy as a person would say it.
+    fn describe(&self, side: usize, digits: &[usize]) -> String;
+    /// Each input's share of the draws.
+    fn tickets(&self) -> &[u128];
+    fn payoff(&self, x: usize, a: usize, y: usize, b: usize) -> i128;
+    /// The least and the greatest payoff on an input.
+    fn payoff_range(&self, x: usize, y: usize) -> (i128, i128);
+    fn denominator(&self) -> BigInt;
+    /// What one round can pay, in the units of the value.
+    fn payoffs(&self) -> Payoffs;
+}

@@ -1,0 +1,270 @@
+//! The model: integer weights over one denominator.
+
+use std::collections::BTreeMap;
+
+use num_bigint::BigInt;
+use num_integer::Integer;
+use num_traits::{One, Signed, ToPrimitive, Zero};
+use serde::{Deserialize, Serialize};
+
+use super::scenario::Scenario;
+use crate::base::error::{Error, Result, require};
+use crate::base::exact::{Rational, as_text, integer, ratio, to_f64};
+use crate::sampling::Payoffs;
+
+/// Exact numbers as integers over a common denominator.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Weights {
+    pub numerators: Vec<i128>,
+    #[serde(with = "as_text")]
+    pub denominator: BigInt,
+}
+
+pub fn too_wide() -> Error {
+    Error::input("over their common denominator, the weights add up to more than 127 bits hold")
+}
+
+impl Weights {
+    pub fn new(numerators: Vec<i128>, denominator: impl Into<BigInt>) -> Self {
+        Self { numerators, denominator: denominator.into() }
+    }
+
+    pub fn from_rationals(values: &[Rational]) -> Result<Self> {
+        let mut denominator = BigInt::one();
+        for value in values.iter().filter(|value| !value.is_integer()) {
+            if !(&denominator % value.denom()).is_zero() {
+                denominator = denominator.lcm(value.denom());
+                require!(denominator.bits() <= 4096, "{}", too_wide());
+            }
+        }
+        let scaled = |value: &Rational| match *value.denom() == denominator {
+            true => value.numer().to_i128(),
+            false => (value.numer() * (&denominator / value.denom())).to_i128(),
+        };
+        let numerators = values.iter().map(scaled).collect::<Option<_>>().ok_or_else(too_wide)?;
+        Ok(Self { numerators, denominator })
+    }
+
+    pub fn get(&self, index: usize) -> Rational {
+        ratio(self.numerators[index], self.denominator.clone())
+    }
+
+    /// The greatest common divisor of the numerators, or 1 if all are 0.
+    fn divisor(&self) -> u128 {
+        gcd_of(self.numerators.iter().map(|numerator| numerator.unsigned_abs()))
+    }
+
+    pub fn reduced(mut self) -> Self {
+        let common = BigInt::from(self.divisor()).gcd(&self.denominator);
+        if let Some(small) = common.to_i128().filter(|&small| small > 1) {
+            self.numerators.iter_mut().for_each(|numerator| *numerator /= small);
+            self.denominator /= common;
+        }
+        self
+    }
+}
+
+/// The greatest common divisor, or 1 if all the numbers are 0.
+pub(super) fn gcd_of(numbers: impl IntoIterator<Item = u128>) -> u128 {
+    let mut divisor = 0;
+    for number in numbers {
+        if divisor == 1 {
+            break;
+        }
+        if number != 0 && number != divisor && (divisor == 0 || number % divisor != 0) {
+            divisor = number.gcd(&divisor);
+        }
+    }
+    divisor.max(1)
+}
+
+/// How far a game that was read from binary floats may be from the floats themselves.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Rounding {
+    pub rule: String,
+    /// No strategy's value moves by more than this.
+    pub effect: f64,
+}
+
+/// A nonlocal game. A strategy's value is the sum of the weights that it hits, one per input.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Nonlocal {
+    pub scenario: Scenario,
+    pub weights: Weights,
+    /// Each input's share of the referee's draws. It divides each of that input's numerators.
+    pub tickets: Vec<u128>,
+    pub minimize: bool,
+    /// Names for each player's answers, where they have any.
+    pub answer_names: BTreeMap<usize, Vec<String>>,
+    pub rounding: Option<Rounding>,
+}
+
+impl Nonlocal {
+    /// A game whose weights already include the probabilities of the questions.
+    ///
+    /// If each input has one positive weight and these sum to 1, they are its distribution.
+    /// Otherwise Monte Carlo draws inputs uniformly and scales the payoffs to match.
+    pub fn from_weights(scenario: Scenario, weights: Weights) -> Result<Self> {
+        let weights = weights.reduced();
+        let ranges = checked_ranges(&scenario, &weights.numerators)?;
+        let total: i128 = ranges.iter().map(|range| range.1).sum();
+        let mut wins_or_loses = BigInt::from(total) == weights.denominator;
+        if wins_or_loses {
+            scenario.zip_inputs(&weights.numerators, |input, &weight| {
+                wins_or_loses &= weight == 0 || (weight > 0 && weight == ranges[input].1);
+            });
+        }
+        let tickets =
+            ranges.iter().map(|range| if wins_or_loses { range.1 as u128 } else { 1 }).collect();
+        Ok(Self::assemble(scenario, weights, tickets))
+    }
+
+    /// A game given as payoffs and a distribution of inputs, which is uniform if left out.
+    pub fn from_payoffs(
+        scenario: Scenario,
+        payoffs: Weights,
+        distribution: Option<Weights>,
+    ) -> Result<Self> {
+        let distribution = distribution
+            .unwrap_or_else(|| Weights::new(vec![1; scenario.inputs()], scenario.inputs()));
+        if let Some(input) = distribution.numerators.iter().position(|&share| share < 0) {
+            let questions = crate::base::radix::digits(input, &scenario.questions());
+            return Err(Error::input(format!(
+                "the questions {questions:?} have a negative probability"
+            )));
+        }
+        let total: BigInt = distribution.numerators.iter().sum();
+        let sum = ratio(total.clone(), distribution.denominator.clone());
+        require!(
+            sum.is_one(),
+            "the distribution of questions sums to {}, not to 1",
+            crate::base::exact::readable(&sum)
+        );
+        require!(total.bits() < 127, "{}", too_wide());
+        let (mut weights, distribution) = (payoffs.reduced(), distribution.reduced());
+        let mut fits = true;
+        scenario.zip_inputs(&mut weights.numerators, |input, weight| {
+            let (product, overflowed) = weight.overflowing_mul(distribution.numerators[input]);
+            (*weight, fits) = (product, fits && !overflowed);
+        });
+        require!(fits, "{}", too_wide());
+        weights.denominator *= distribution.denominator;
+        checked_ranges(&scenario, &weights.numerators)?;
+        Ok(Self::assemble(
+            scenario,
+            weights,
+            distribution.numerators.iter().map(|&share| share as u128).collect(),
+        ))
+    }
+
+    /// A game that is won when `wins(questions, answers)`.
+    pub fn from_rule(
+        scenario: Scenario,
+        distribution: Option<Weights>,
+        mut wins: impl FnMut(&[usize], &[usize]) -> bool,
+    ) -> Result<Self> {
+        let payoffs = scenario.tabulate(|_, questions, answers| wins(questions, answers).into());
+        Self::from_payoffs(scenario, Weights::new(payoffs, 1), distribution)
+    }
+
+    fn assemble(scenario: Scenario, weights: Weights, tickets: Vec<u128>) -> Self {
+        Self {
+            scenario,
+            weights,
+            tickets,
+            minimize: false,
+            answer_names: BTreeMap::new(),
+            rounding: None,
+        }
+    }
+
+    /// Checks what the constructors guarantee, for a game that comes from storage.
+    pub fn validate(&self) -> Result<()> {
+        let sized = self.weights.numerators.len() == self.scenario.entries()
+            && self.tickets.len() == self.scenario.inputs();
+        require!(
+            sized && self.weights.denominator.is_positive(),
+            "the stored table does not fit its scenario"
+        );
+        let total =
+            self.tickets.iter().try_fold(0i128, |sum, &held| sum.checked_add_unsigned(held));
+        require!(total.is_some_and(|total| total > 0), "the stored distribution is not one");
+        checked_ranges(&self.scenario, &self.weights.numerators).map(drop)
+    }
+
+    pub fn value_of(&self, score: i128) -> Rational {
+        ratio(score, self.weights.denominator.clone())
+    }
+
+    /// What one ticket of `input` pays, given the weight that was hit.
+    #[inline]
+    pub fn payoff(&self, input: usize, weight: i128) -> i128 {
+        match self.tickets[input] {
+            0 | 1 => weight,
+            tickets => weight / tickets as i128,
+        }
+    }
+
+    /// What a payoff of 1 in one round is worth.
+    pub fn round_unit(&self) -> Rational {
+        ratio(self.tickets.iter().sum::<u128>(), self.weights.denominator.clone())
+    }
+
+    /// The least and the greatest payoff of any round, and whether there is none in between.
+    pub fn payoff_extremes(&self) -> (i128, i128, bool) {
+        let mut seen = Vec::new();
+        let (mut least, mut most) = (i128::MAX, i128::MIN);
+        self.scenario.zip_inputs(&self.weights.numerators, |input, &weight| {
+            if self.tickets[input] > 0 {
+                let payoff = self.payoff(input, weight);
+                (least, most) = (least.min(payoff), most.max(payoff));
+                if seen.len() < 3 && !seen.contains(&payoff) {
+                    seen.push(payoff);
+                }
+            }
+        });
+        (least, most, seen.len() < 3)
+    }
+
+    pub fn payoffs(&self) -> Payoffs {
+        let (least, most, two_valued) = self.payoff_extremes();
+        let [least, most] =
+            [least, most].map(|payoff| to_f64(&(integer(payoff) * self.round_unit())));
+        Payoffs { least, most, two_valued }
+    }
+
+    /// Whether every round pays 0 or 1, so that the value is a probability of winning.
+    pub fn is_win_or_lose(&self) -> bool {
+        let (least, most, two_valued) = self.payoff_extremes();
+        let binary = |payoff: i128| payoff == 0 || (integer(payoff) * self.round_unit()).is_one();
+        two_valued && binary(least) && binary(most)
+    }
+
+    /// One player's table as a person would say it.
+    pub fn describe(&self, player: usize, table: &[usize]) -> String {
+        let names = self.answer_names.get(&player);
+        let name = |&answer: &usize| {
+            names.and_then(|names| names.get(answer).cloned()).unwrap_or_else(|| answer.to_string())
+        };
+        table.iter().map(name).collect::<Vec<_>>().join(" ")
+    }
+
+    pub fn notes(&self) -> Vec<String> {
+        let note = |Rounding { rule, effect }: &Rounding| {
+            format!(
+                "binary floats were rounded {rule}; that moves no strategy's value by more than {effect:.1e}"
+            )
+        };
+        self.rounding.iter().map(note).collect()
+    }
+}
+
+/// Each input's range, once it is certain that no sum of one weight per input overflows.
+fn checked_ranges(scenario: &Scenario, weights: &[i128]) -> Result<Vec<(i128, i128)>> {
+    let ranges = scenario.ranges(weights);
+    let add = |sum: i128, (least, most): &(i128, i128)| {
+        sum.checked_add_unsigned(least.unsigned_abs().max(most.unsigned_abs()))
+    };
+    ranges.iter().try_fold(0, add).ok_or_else(too_wide)?;
+    Ok(ranges)
+}

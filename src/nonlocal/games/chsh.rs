@@ -1,0 +1,57 @@
+//! CHSH, with biased questions, a tilt, or more answers.
+
+use super::Builtin;
+use crate::base::error::{Result, require};
+use crate::base::exact::{Rational, integer};
+use crate::base::params::{Entry, Params, parameter};
+use crate::nonlocal::{Nonlocal, Scenario, Weights};
+
+pub static GAME: Builtin = Builtin {
+    entry: Entry {
+        name: "chsh",
+        about: "Two players win if a + b = x·y modulo d",
+        source: "Clauser, Horne, Shimony, Holt, Phys. Rev. Lett. 23, 880 (1969); d answers: Buhrman, Massar, Phys. Rev. A 72, 052103 (2005); tilt: Acín, Massar, Pironio, Phys. Rev. Lett. 108, 100402 (2012)",
+        parameters: &[
+            parameter("d", "2", "questions and answers per player"),
+            parameter(
+                "bias",
+                "",
+                "both players' probability of question 0; the rest is shared evenly",
+            ),
+            parameter("p", "", "the first player's probability of question 0"),
+            parameter("q", "", "the second player's probability of question 0"),
+            parameter(
+                "tilt",
+                "0",
+                "adds tilt·⟨A0⟩ to the correlator form, which is tilt/8·⟨A0⟩ here (d = 2)",
+            ),
+        ],
+    },
+    build,
+};
+
+fn build(params: &Params) -> Result<Nonlocal> {
+    let d = params.number("d", 2..=64)?;
+    let shares = |own: &str| -> Result<Vec<Rational>> {
+        let given = [own, "bias"].into_iter().find(|name| params.given(name).is_some());
+        let first = given.map_or(Ok(integer(d).recip()), |name| params.probability(name))?;
+        let other = (integer(1) - &first) / integer(d - 1);
+        Ok(std::iter::once(first).chain(std::iter::repeat_n(other, d - 1)).collect())
+    };
+    let (first, second) = (shares("p")?, shares("q")?);
+    let distribution: Vec<Rational> =
+        first.iter().flat_map(|p| second.iter().map(move |q| p * q)).collect();
+    let scenario = Scenario::uniform(&[(d, d); 2])?;
+    let wins = |q: &[usize], a: &[usize]| (a[0] + a[1]) % d == q[0] * q[1] % d;
+    let game = Nonlocal::from_rule(scenario, Some(Weights::from_rationals(&distribution)?), wins)?;
+    let tilt = params.rational("tilt")?;
+    if tilt == integer(0) {
+        return Ok(game);
+    }
+    require!(d == 2, "tilt needs d=2");
+    let weights = game.scenario.tabulate(|_, q, a| {
+        let sign = if q[0] == 0 { 1 - 2 * a[0] as i32 } else { 0 };
+        game.weights.get(game.scenario.index(q, a)) + &tilt * integer(sign) / integer(16)
+    });
+    Nonlocal::from_weights(game.scenario, Weights::from_rationals(&weights)?)
+}

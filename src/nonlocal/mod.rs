@@ -1,0 +1,27 @@
+//! Nonlocal games and Bell inequalities: a weight for every combination of questions and answers.
+
+mod census;
+mod evaluate;
+mod facet;
+mod game;
+pub mod games;
+mod no_signalling;
+pub mod notation;
+mod pair;
+mod pvalue;
+mod repeat;
+mod scenario;
+pub mod solve;
+pub mod symmetry;
+mod tensor;
+
+pub use census::census;
+pub use facet::{Facet, facet};
+pub use game::{Nonlocal, Rounding, Weights, too_wide};
+pub use no_signalling::no_signalling_value;
+pub use pair::Pair;
+pub use pvalue::{log10_tail, rounds_needed};
+pub use scenario::{MAX_ENTRIES, MAX_PLAYERS, Scenario};
+
+#[cfg(test)]
+mod tests;

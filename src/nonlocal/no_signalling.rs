@@ -1,0 +1,64 @@
+//! The best value over all no-signalling boxes, by linear programming in floating point.
+
+use std::time::Duration;
+
+use microlp::{ComparisonOp, OptimizationDirection, Problem};
+
+use super::game::Nonlocal;
+use crate::base::error::{Error, Result, require};
+use crate::base::exact::{grouped, to_f64};
+
+const MAX_VARIABLES: usize = 10_000;
+
+pub fn no_signalling_value(game: &Nonlocal, time_limit: Option<Duration>) -> Result<f64> {
+    let scenario = &game.scenario;
+    require!(
+        scenario.entries() <= MAX_VARIABLES,
+        "the linear program would have {} variables; the limit is 10,000",
+        grouped(scenario.entries())
+    );
+    let largest =
+        game.weights.numerators.iter().map(|weight| weight.abs()).max().unwrap_or(0).max(1);
+    let mut problem = Problem::new(if game.minimize {
+        OptimizationDirection::Minimize
+    } else {
+        OptimizationDirection::Maximize
+    });
+    let probability =
+        |&weight: &i128| problem.add_var(weight as f64 / largest as f64, (0.0, f64::INFINITY));
+    let variables: Vec<_> = game.weights.numerators.iter().map(probability).collect();
+
+    // The first input's probabilities sum to 1, and no-signalling carries that to the others.
+    let mut first = vec![];
+    scenario.zip_inputs(&variables, |input, &variable| {
+        first.extend((input == 0).then_some((variable, 1.0)))
+    });
+    problem.add_constraint(&first, ComparisonOp::Eq, 1.0);
+    // Summed over one player's answers, a probability does not depend on that player's question.
+    for player in 0..scenario.players() {
+        let inner = scenario.stride(player);
+        for (slab, others) in variables
+            .chunks(inner * scenario.slots(player))
+            .flat_map(|slab| (0..inner).map(move |others| (slab, others)))
+        {
+            let marginal = |question, sign| {
+                scenario
+                    .slots_of(player, question)
+                    .map(move |slot| (slab[slot * inner + others], sign))
+            };
+            for question in 1..scenario.answers(player).len() {
+                let terms: Vec<_> = marginal(0, 1.0).chain(marginal(question, -1.0)).collect();
+                problem.add_constraint(&terms, ComparisonOp::Eq, 0.0);
+            }
+        }
+    }
+    time_limit.into_iter().for_each(|limit| problem.set_time_limit(limit));
+    let outcome = problem
+        .solve()
+        .map_err(|error| Error::internal(format!("the linear program failed: {error}")))?;
+    let solution = outcome
+        .into_solution()
+        .ok()
+        .filter(|solution| solution.status() == microlp::SolutionStatus::Optimal);
+    Ok(solution.ok_or_else(Error::stopped)?.objective() * to_f64(&game.value_of(largest)))
+}

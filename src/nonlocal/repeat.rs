@@ -1,0 +1,90 @@
+//! Parallel repetition.
+
+use num_traits::Pow;
+
+use super::game::{Nonlocal, Weights, too_wide};
+use super::scenario::Scenario;
+use crate::base::error::{Locate, Result, require};
+use crate::base::exact::{integer, to_f64};
+
+const MAX_COPIES: usize = 24;
+
+impl Nonlocal {
+    /// `copies` games played at once; weights multiply, so a win needs every copy won. In a
+    /// question or an answer, the first copy is the most significant digit.
+    pub fn repeated(self, copies: usize) -> Result<Self> {
+        require!(copies >= 1, "--repeat takes a number from 1 up");
+        if copies == 1 {
+            return Ok(self);
+        }
+        let slots = (0..self.scenario.players())
+            .map(|player| (self.scenario.slots(player) as f64).powf(copies as f64));
+        Scenario::check_size(slots).at(format!("--repeat {copies}"))?;
+        require!(copies <= MAX_COPIES, "--repeat takes at most {MAX_COPIES}");
+        let mut game = (1..copies).try_fold(self.clone(), |game, _| game.beside(&self))?;
+        game.validate().at(format!("--repeat {copies}"))?;
+        if let Some(rounding) = &mut game.rounding {
+            // With values at most m in size, an error e grows to at most k·e·(m + e)^(k − 1).
+            let ranges = self.scenario.ranges(&self.weights.numerators);
+            let size: i128 = ranges.iter().map(|(least, most)| least.abs().max(most.abs())).sum();
+            let size = to_f64(&(integer(size) / &self.weights.denominator)) + rounding.effect;
+            rounding.effect *= copies as f64 * Pow::pow(size, copies as i32 - 1);
+        }
+        Ok(game)
+    }
+
+    fn beside(self, other: &Self) -> Result<Self> {
+        let (first, second) = (&self.scenario, &other.scenario);
+        let (mut answers, mut entries, mut inputs) = (vec![], vec![(0, 0)], vec![(0, 0)]);
+        let mut answer_names = self.answer_names.clone();
+        for player in 0..first.players() {
+            let (ours, theirs) = (first.answers(player), second.answers(player));
+            let questions = pairs(0..ours.len(), 0..theirs.len());
+            answers.push(questions.iter().map(|&(x, y)| ours[x] * theirs[y]).collect());
+            let slots = questions
+                .iter()
+                .flat_map(|&(x, y)| pairs(first.slots_of(player, x), second.slots_of(player, y)));
+            entries = extend(
+                &entries,
+                &slots.collect::<Vec<_>>(),
+                first.slots(player),
+                second.slots(player),
+            );
+            inputs = extend(&inputs, &questions, ours.len(), theirs.len());
+            if let Some(names) = answer_names.get_mut(&player) {
+                let more = &other.answer_names[&player];
+                *names = names
+                    .iter()
+                    .flat_map(|name| more.iter().map(move |next| format!("{name}+{next}")))
+                    .collect();
+            }
+        }
+        let product = |&(i, j): &(u32, u32)| {
+            self.weights.numerators[i as usize].checked_mul(other.weights.numerators[j as usize])
+        };
+        let numerators = entries.iter().map(product).collect::<Option<_>>().ok_or_else(too_wide)?;
+        let product =
+            |&(i, j): &(u32, u32)| self.tickets[i as usize].checked_mul(other.tickets[j as usize]);
+        let tickets = inputs.iter().map(product).collect::<Option<_>>().ok_or_else(too_wide)?;
+        let weights =
+            Weights::new(numerators, &self.weights.denominator * &other.weights.denominator);
+        Ok(Self { scenario: Scenario::trusted(answers), weights, tickets, answer_names, ..self })
+    }
+}
+
+fn pairs(left: std::ops::Range<usize>, right: std::ops::Range<usize>) -> Vec<(usize, usize)> {
+    left.flat_map(|i| right.clone().map(move |j| (i, j))).collect()
+}
+
+/// Adds an axis to pairs of indices into the two games' tables.
+fn extend(
+    so_far: &[(u32, u32)],
+    axis: &[(usize, usize)],
+    left: usize,
+    right: usize,
+) -> Vec<(u32, u32)> {
+    let step = |&(i, j): &(u32, u32)| {
+        axis.iter().map(move |&(x, y)| (i * left as u32 + x as u32, j * right as u32 + y as u32))
+    };
+    so_far.iter().flat_map(step).collect()
+}
