@@ -1,7 +1,5 @@
 //! The questions that follow a value.
 
-use std::time::Duration;
-
 use num_traits::One;
 use serde::Serialize;
 
@@ -121,8 +119,8 @@ impl Game {
     }
 
     /// The best value of any no-signalling box. It is numerical, good to about 10⁻⁷ of the largest weight.
-    pub fn no_signalling_value(&self, time_limit: Option<Duration>) -> Result<f64> {
-        nonlocal::no_signalling_value(self.nonlocal("the no-signalling value")?, time_limit)
+    pub fn no_signalling_value(&self, control: &Control) -> Result<f64> {
+        nonlocal::no_signalling_value(self.nonlocal("the no-signalling value")?, control)
     }
 }
 

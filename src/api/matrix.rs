@@ -51,13 +51,14 @@ impl Game {
     /// ```
     /// use nocomm::{Control, Game, MatrixOptions};
     ///
-    /// let matrix = Game::open("magic-square")?.matrix(&MatrixOptions::default())?;
+    /// let control = Control::default();
+    /// let matrix = Game::open("magic-square")?.matrix(&MatrixOptions::default(), &control)?;
     /// assert_eq!(matrix.shape(), (64, 64));
-    /// assert_eq!(matrix.wins(0..1, &Control::default())?[..4], [0, 2, 2, 2]);
+    /// assert_eq!(matrix.wins(0..1, &control)?[..4], [0, 2, 2, 2]);
     /// # Ok::<(), nocomm::Error>(())
     /// ```
-    pub fn matrix(&self, options: &MatrixOptions) -> Result<Matrix> {
-        self.matrix_from(options, &super::read_from_disk, &Control::default())
+    pub fn matrix(&self, options: &MatrixOptions, control: &Control) -> Result<Matrix> {
+        self.matrix_from(options, &super::read_from_disk, control)
     }
 
     pub(crate) fn matrix_from(

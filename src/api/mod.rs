@@ -9,7 +9,8 @@ mod store;
 mod verbs;
 
 pub use analysis::{Experiment, PValue};
-pub use game::{Game, builtins, read_from_disk};
+use game::read_from_disk;
+pub use game::{Game, builtins};
 pub use matrix::Matrix;
 pub use options::{
     CensusOptions, EvalOptions, GameOptions, MatrixOptions, Options, SolveOptions, seconds,

@@ -114,13 +114,14 @@ impl Game {
     /// ```
     /// use nocomm::{Control, EvalOptions, Game};
     ///
-    /// let hats = Game::open("hats")?;
-    /// let evaluation = hats.evaluate(&hats.strategy("riddler")?, &EvalOptions::default(), &Control::default())?;
+    /// let (hats, control) = (Game::open("hats")?, Control::default());
+    /// let riddler = hats.strategy("riddler", &control)?;
+    /// let evaluation = hats.evaluate(&riddler, &EvalOptions::default(), &control)?;
     /// assert_eq!(evaluation.lost.len(), 9);
     /// # Ok::<(), nocomm::Error>(())
     /// ```
-    pub fn strategy(&self, name_or_file: &str) -> Result<Strategy> {
-        self.strategy_from(name_or_file, &super::read_from_disk, &Control::default())
+    pub fn strategy(&self, name_or_file: &str, control: &Control) -> Result<Strategy> {
+        self.strategy_from(name_or_file, &super::read_from_disk, control)
     }
 
     pub(crate) fn is_strategy_name(name: &str) -> bool {

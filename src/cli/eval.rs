@@ -4,7 +4,7 @@ use clap::Args;
 
 use super::GameArgs;
 use super::terminal::{Terminal, row};
-use crate::api::{EvalOptions, Game, read_from_disk};
+use crate::api::{EvalOptions, Game};
 use crate::base::error::{Locate, Result};
 use crate::base::exact::{grouped, readable, to_f64};
 use crate::base::outcome::Evaluation;
@@ -30,7 +30,7 @@ pub struct Eval {
 impl Eval {
     pub fn run(self, terminal: &Terminal) -> Result<()> {
         let game = self.game.open()?;
-        let strategy = game.strategy_from(&self.strategy, &read_from_disk, &terminal.control)?;
+        let strategy = game.strategy(&self.strategy, &terminal.control)?;
         let evaluation =
             game.evaluate(&strategy, &self.options, &terminal.control).at(&self.strategy)?;
         terminal.answer(&evaluation, || rows(&game, &evaluation))

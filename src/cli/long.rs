@@ -42,7 +42,7 @@ impl Split {
         while let Some(word) = words.next().map(text).transpose()? {
             match word.split_once('=').map_or((word.as_str(), false), |(flag, _)| (flag, true)) {
                 ("--slurm" | "--sbatch" | "-o" | "--output", has_value) => {
-                    drop(words.by_ref().take(usize::from(!has_value)).count())
+                    words.by_ref().take(usize::from(!has_value)).for_each(drop)
                 }
                 _ => command.push(word),
             }

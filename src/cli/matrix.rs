@@ -8,7 +8,7 @@ use clap::Args;
 use super::GameArgs;
 use super::long::{LongArgs, Mode};
 use super::terminal::Terminal;
-use crate::api::{MatrixOptions, read_from_disk};
+use crate::api::MatrixOptions;
 use crate::base::error::{Result, require};
 use crate::formats::text;
 use crate::plot::{Bin, PictureFile};
@@ -50,7 +50,7 @@ impl Matrix {
         let picture = self.heatmap.as_deref().map(PictureFile::create).transpose()?;
         let wants_csv = picture.is_none() || self.output.is_some() || self.options.above.is_some();
         let mut output = wants_csv.then(|| terminal.output(self.output.as_deref())).transpose()?;
-        let matrix = game.matrix_from(&self.options, &read_from_disk, control)?;
+        let matrix = game.matrix(&self.options, control)?;
         terminal.remark_notes(&game.notes());
         if let Some(rounds) = self.options.rounds {
             let payoffs = matrix.grid.payoffs();

@@ -22,6 +22,11 @@ pub fn variable(literal: usize) -> i32 {
 impl Formula {
     /// Satisfiable if and only if some choice loses at most `most_lost` inputs.
     pub fn new(cover: &Cover, most_lost: usize) -> Self {
+        Self::with_classes(cover, most_lost, |input| input)
+    }
+
+    /// The same, where lost inputs of one `class` count as one. Classes are numbered from 0.
+    pub fn with_classes(cover: &Cover, most_lost: usize, class: impl Fn(usize) -> usize) -> Self {
         let mut formula =
             Self { variables: cover.literal_count() as i32, clauses: vec![], too_many: vec![] };
         let mut speaks = vec![];
@@ -37,9 +42,11 @@ impl Formula {
             formula.at_least(&own, picks, silent);
         }
         let (owners, mut excuses) = (cover.owners(), vec![]);
-        for input in cover.inputs() {
-            let excuse = (most_lost > 0).then(|| formula.fresh());
-            excuses.extend(excuse);
+        for (index, input) in cover.inputs().enumerate() {
+            while most_lost > 0 && excuses.len() <= class(index) {
+                excuses.push(formula.fresh());
+            }
+            let excuse = excuses.get(class(index)).copied();
             let right: Vec<i32> = input.iter().map(|&literal| variable(literal as usize)).collect();
             formula.at_least(&right, cover.rule.needed() as usize, excuse);
             for (&literal, &right) in input.iter().zip(&right).filter(|_| cover.rule == Rule::Pass)

@@ -18,6 +18,8 @@ use crate::sampling::Payoffs;
 const MAX_BYTES: f64 = 1e11;
 /// The bytes of a ready-made text; the last one holds its length.
 const SLOT: usize = 16;
+/// The length of the usual cell, such as `,0.888889`.
+const RATE: usize = 9;
 
 /// What a cell of a matrix file holds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
@@ -40,6 +42,8 @@ pub struct MatrixCsv<'a> {
     /// The offset, and the unit's numerator and denominator, if 128-bit arithmetic will do.
     small: Option<(i128, i128, i128)>,
     texts: Vec<[u8; SLOT]>,
+    /// Whether each of them is as long as the usual cell.
+    all_rates: bool,
     /// For a list of cells, the least that is listed, if any can be.
     listed: Option<Option<u128>>,
     payoffs: Payoffs,
@@ -66,6 +70,7 @@ impl<'a> MatrixCsv<'a> {
             decimals,
             small: fits.then(small).flatten(),
             texts: vec![],
+            all_rates: false,
             listed,
             payoffs: grid.payoffs(),
             isa,
@@ -82,6 +87,7 @@ impl<'a> MatrixCsv<'a> {
                 text.try_into().ok().filter(|_| length < SLOT)
             };
             csv.texts = (0..=scale.largest).map(slot).collect::<Option<_>>().unwrap_or_default();
+            csv.all_rates = csv.texts.iter().all(|text| usize::from(text[SLOT - 1]) == RATE);
         }
         csv
     }
@@ -179,13 +185,20 @@ impl<'a> MatrixCsv<'a> {
     }
 
     fn push_ready_made<T: Lane>(&self, cells: &[T], text: &mut Vec<u8>) {
+        let (start, slot) = (text.len(), |cell: &T| &self.texts[cell.widen() as usize]);
+        if self.all_rates {
+            text.resize(start + RATE * cells.len(), 0);
+            for (to, cell) in text[start..].as_chunks_mut::<RATE>().0.iter_mut().zip(cells) {
+                to.copy_from_slice(&slot(cell)[..RATE]);
+            }
+            return;
+        }
         // Every text is copied whole, and the next one overwrites what was too much.
         const RUN: usize = 256;
         let mut run = [0; (RUN + 1) * SLOT];
         for cells in cells.chunks(RUN) {
             let mut end = 0;
-            for cell in cells {
-                let slot = &self.texts[cell.widen() as usize];
+            for slot in cells.iter().map(slot) {
                 run[end % (RUN * SLOT)..][..SLOT].copy_from_slice(slot);
                 end += usize::from(slot[SLOT - 1]);
             }
@@ -196,6 +209,11 @@ impl<'a> MatrixCsv<'a> {
 
 impl Reader for MatrixCsv<'_> {
     type Output = Vec<u8>;
+
+    /// A tile's text is at most about a megabyte.
+    fn tile_cells(&self) -> Option<u64> {
+        Some(if self.texts.is_empty() { 1 << 13 } else { 1 << 16 })
+    }
 
     fn read<T: Lane>(&self, tile: &Tile<'_, T>) -> Vec<u8> {
         if let Some(least) = self.listed {

@@ -6,7 +6,7 @@ use num_traits::{One, Zero};
 
 use super::bounds::{shearer, upper_bound, without_leaves};
 use super::game::{Deal, Hats};
-use super::refute::{Attempt, refute};
+use super::refute::{Attempt, Refuter};
 use crate::base::control::Control;
 use crate::base::error::{Result, recheck};
 use crate::base::exact::{Rational, integer, ratio};
@@ -216,6 +216,7 @@ struct Target {
     game: Hats,
     searches: Option<(Cover, Seeker, Vec<Vec<usize>>)>,
     prover: Option<Prover>,
+    refuter: Refuter,
     /// Whether the exhaustive proofs have nothing more to offer.
     hopeless: bool,
 }
@@ -223,7 +224,15 @@ struct Target {
 impl Target {
     fn new(whole: &Hats, players: Vec<usize>) -> Self {
         let (game, is_whole) = (whole.induced(&players), players.len() == whole.players());
-        Self { players, is_whole, game, searches: None, prover: None, hopeless: false }
+        Self {
+            players,
+            is_whole,
+            game,
+            searches: None,
+            prover: None,
+            refuter: Refuter::default(),
+            hopeless: false,
+        }
     }
 
     fn cover(&mut self) -> Option<&Cover> {
@@ -257,11 +266,9 @@ impl Target {
     }
 
     fn prove(&mut self, steps: u64, control: &Control) -> Option<Finding> {
-        if !self.hopeless {
-            match refute(&self.game, 4 * steps, control) {
-                Attempt::Lost(reason) => return Some(Finding::Loss(reason.to_owned())),
-                attempt => self.hopeless = attempt == Attempt::Hopeless,
-            }
+        match self.refuter.refute(&self.game, steps, control) {
+            Attempt::Lost(reason) => return Some(Finding::Loss(reason)),
+            attempt => self.hopeless = attempt == Attempt::Hopeless,
         }
         // Loading the formula should not cost more than the round's local search did.
         let (cover, seeker, _) = self

@@ -85,6 +85,11 @@ impl Hats {
 
     /// The symmetries for the SAT solver to break.
     pub fn symmetries(&self) -> Vec<Symmetry> {
+        self.symmetries_keeping(&[])
+    }
+
+    /// Those that keep the players `marked` among themselves.
+    pub fn symmetries_keeping(&self, marked: &[usize]) -> Vec<Symmetry> {
         let mut symmetries = vec![];
         for (group, colors) in self.palettes() {
             for (a, b) in (0..colors).flat_map(|b| (b.saturating_sub(3)..b).map(move |a| (a, b))) {
@@ -106,6 +111,7 @@ impl Hats {
             self.automorphisms()
                 .iter()
                 .skip(1)
+                .filter(|moved| marked.iter().all(|&player| marked.contains(&moved[player])))
                 .map(|players| self.relabelling(players, |_, color| color)),
         );
         symmetries

@@ -6,7 +6,7 @@ use num_bigint::BigUint;
 use num_traits::One;
 
 use super::bounds::{upper_bound, without_leaves};
-use super::refute::{Attempt, refute};
+use super::refute::{Attempt, Refuter, by_shape};
 use super::sure_win::{Finding, sure_win};
 use super::*;
 use crate::base::control::Control;
@@ -124,7 +124,11 @@ fn verdicts_and_reductions_match_plain_sat() {
             "{game:?}"
         );
         assert!(!wins || upper_bound(&game, game.cover().as_ref()).0.is_one(), "{game:?}");
-        assert!(!wins || !matches!(refute(&game, 1 << 14, &control), Attempt::Lost(_)), "{game:?}");
+        assert!(
+            !wins
+                || !matches!(Refuter::default().refute(&game, 1 << 22, &control), Attempt::Lost(_)),
+            "{game:?}"
+        );
         let broken = Prover::new(game.formula(true).unwrap().0, &control).ask(
             &game.cover().unwrap(),
             0,
@@ -147,7 +151,7 @@ fn eliminating_a_side_is_exact_on_complete_bipartite_graphs() {
             colors: (0..graph.order()).map(|_| 2 + stream.below(3)).collect(),
             ..Hats::classic(graph, 1)
         };
-        let (attempt, wins) = (refute(&game, 1 << 18, &Control::default()), plain_sat(&game));
+        let (attempt, wins) = (by_shape(&game, 1 << 18, &Control::default()), plain_sat(&game));
         if attempt != Attempt::OutOfBudget && wins.is_some() {
             assert_eq!(Some(attempt == Attempt::Hopeless), wins, "{game:?}");
         }
@@ -158,7 +162,7 @@ fn eliminating_a_side_is_exact_on_complete_bipartite_graphs() {
 #[test]
 fn the_cycle_programme_agrees_with_the_theorem() {
     for players in 3..=16 {
-        let attempt = refute(
+        let attempt = by_shape(
             &Hats::classic(Graph::named(&format!("C{players}")).unwrap(), 3),
             1 << 40,
             &Control::default(),
@@ -190,4 +194,28 @@ fn the_vector_evaluator_matches_the_plain_one() {
             );
         }
     }
+}
+
+/// The reductions that matter are tight ones, so these games are all near the threshold.
+#[test]
+fn no_refutation_touches_a_game_that_is_won() {
+    let (mut stream, control, mut won) = (Stream::new(6), Control::default(), 0);
+    for _ in 0..250 {
+        let players = 3 + stream.below(3);
+        let edges: Vec<_> = (0..players)
+            .flat_map(|a| (0..a).map(move |b| (a, b)))
+            .filter(|_| stream.below(3) > 0)
+            .collect();
+        let colors = (0..players).map(|_| 2 + stream.below(3)).collect();
+        let game = Hats { colors, ..Hats::classic(Graph::from_edges(players, edges).unwrap(), 1) };
+        if plain_sat(&game) == Some(true) {
+            won += 1;
+            assert!(
+                !matches!(Refuter::default().refute(&game, 1 << 20, &control), Attempt::Lost(_)),
+                "{game:?}"
+            );
+            assert!(matches!(sure_win(&game, &control).unwrap(), Finding::Win { .. }), "{game:?}");
+        }
+    }
+    assert!(won > 80, "{won}");
 }

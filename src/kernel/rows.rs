@@ -18,7 +18,7 @@ fn sum_rows_with<T: Lane, V: Vector<T>>(
     let wide = if T::BITS <= 16 { sums.len() / 4 * 4 } else { 0 };
     let (head, tail) = sums.split_at_mut(wide);
     sum_strips::<T, V, 4>(table, rows, start, head);
-    sum_strips::<T, V, 1>(&table[wide..], rows, start, tail);
+    sum_strips::<T, V, 1>(table.get(wide..).unwrap_or_default(), rows, start, tail);
 }
 
 #[inline(always)]

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use num_bigint::BigUint;
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::exact::{Terms, Weighted};
@@ -14,13 +15,16 @@ use crate::base::histogram::Histogram;
 use crate::base::outcome::Census;
 use crate::base::radix;
 use crate::kernel::rows::count_equal;
-use crate::kernel::{Isa, LANES, Lane, with_narrowest_lane};
+use crate::kernel::{Block, Isa, LANES, Lane, with_narrowest_lane};
 
 const MAX_PAIRS: u64 = 100_000_000_000_000;
 /// A strip's table is kept to this size, so that it stays in the cache.
 const STRIP_BYTES: usize = 32 << 10;
 /// Cells are counted in batches of this many blocks.
 const BATCH_BLOCKS: usize = 64;
+/// The most answers of tall strategies that are kept, and the strategies that a thread prepares at once.
+const MAX_PICKS: u64 = 1 << 18;
+const PICKED_AT_ONCE: usize = 512;
 
 pub fn census(space: &dyn TwoSided, control: &Control) -> Result<Census> {
     let counts = [ROWS, COLUMNS].map(|side| radix::count(&space.side(side).radices));
@@ -55,35 +59,43 @@ fn play_all<T: Lane>(
         .ok_or_else(|| Error::input("the game's table is too large for a census"))?;
     let blocks = (STRIP_BYTES / (LANES * terms.bytes_per_lane())).clamp(4, BATCH_BLOCKS) / 4 * 4;
     let (wide, strip) = (&spans[1 - tall], (blocks * LANES) as u64);
-    let run = (1 << 18) / questions(tall) as u64 + 1;
-    let runs = spans[tall].length.div_ceil(run);
-    let strips = wide.length.div_ceil(strip);
+    let run = MAX_PICKS / questions(tall) as u64 + 1;
+    let (runs, strips) = (spans[tall].length.div_ceil(run), wide.length.div_ceil(strip));
     let tiles = runs * strips;
     let parts = tiles.min(4096);
+    let picks_of = |index: u64| {
+        let first = index * run;
+        let mut picks = vec![0; run.min(spans[tall].length - first) as usize * questions(tall)];
+        picks.par_chunks_mut(PICKED_AT_ONCE * questions(tall)).enumerate().for_each(
+            |(chunk, picks)| {
+                let mut own = picks.chunks_mut(questions(tall));
+                let first = first + (chunk * PICKED_AT_ONCE) as u64;
+                spans[tall].walk(first..first + own.len() as u64, space.side(tall), |digits| {
+                    own.next().into_iter().for_each(|picks| terms.picks(digits, blocks, picks));
+                });
+            },
+        );
+        picks
+    };
+    let only_run = (runs == 1).then(|| picks_of(0));
 
-    // Neighbouring tiles share their run of tall strategies, whose picks a worker keeps.
-    type Picks = (Option<(u64, usize)>, Vec<usize>);
-    let play = |(loaded, picks): &mut Picks, part: usize| {
-        let mut tally = Tally::<T>::default();
+    let play = |_: &mut (), part: usize| {
+        let (mut tally, mut loaded) = (Tally::<T>::default(), (u64::MAX, vec![]));
+        let mut cells = Block::zeroed((BATCH_BLOCKS + blocks) * LANES);
+        let cells = Block::flatten_mut(&mut cells);
         for tile in part as u64 * tiles / parts..(part as u64 + 1) * tiles / parts {
             control.check()?;
-            let (first, column) = (tile / strips * run, tile % strips * strip);
+            let column = tile % strips * strip;
             let width = strip.min(wide.length - column) as usize;
-            let table = terms.table(wide, column..column + width as u64);
-            if loaded.replace((first, table.blocks)) != Some((first, table.blocks)) {
-                picks.clear();
-                spans[tall].walk(
-                    first..spans[tall].length.min(first + run),
-                    space.side(tall),
-                    |digits| {
-                        let start = picks.len();
-                        picks.resize(start + questions(tall), 0);
-                        terms.picks(digits, table.blocks, &mut picks[start..]);
-                    },
-                );
+            let table = terms.table(wide, column..column + width as u64, blocks);
+            if only_run.is_none() && loaded.0 != tile / strips {
+                loaded = (tile / strips, picks_of(tile / strips));
             }
-            let mut cells = vec![T::default(); (BATCH_BLOCKS + table.blocks) * LANES];
-            for batch in picks.chunks(BATCH_BLOCKS / table.blocks * questions(tall)) {
+            for batch in only_run
+                .as_ref()
+                .unwrap_or(&loaded.1)
+                .chunks(BATCH_BLOCKS * LANES / width * questions(tall))
+            {
                 let mut filled = 0;
                 for picks in batch.chunks(questions(tall)) {
                     // The next strategy overwrites this one's padding.
@@ -91,7 +103,7 @@ fn play_all<T: Lane>(
                         &table,
                         picks,
                         0,
-                        &mut cells[filled..].as_chunks_mut().0[..table.blocks],
+                        &mut cells[filled..].as_chunks_mut().0[..width.div_ceil(LANES)],
                     );
                     filled += width;
                 }
@@ -102,16 +114,8 @@ fn play_all<T: Lane>(
             tally.counts.into_iter().map(|(cell, count)| (cell.widen(), count)).collect(),
         ))
     };
-    // Parts are short, so workers hand their picks on instead of making them again.
-    let spare = std::sync::Mutex::new(Vec::<Picks>::new());
-    let borrow = |_: &mut (), part| {
-        let mut picks = spare.lock().unwrap().pop().unwrap_or_default();
-        let result = play(&mut picks, part);
-        spare.lock().unwrap().push(picks);
-        result
-    };
     control
-        .gather(|| format!("pairs/{parts}"), parts as usize, || (), borrow, Histogram::merged)?
+        .gather(|| format!("pairs/{parts}"), parts as usize, || (), play, Histogram::merged)?
         .whole()
 }
 

@@ -113,9 +113,9 @@ impl<'a, T: Lane> Terms<'a, T> {
         self.starts[0][self.starts[0].len() - 1]
     }
 
-    pub fn table(&self, span: &Span, indices: Range<u64>) -> Table<T> {
+    /// Each line has `blocks` blocks, enough for all of `indices`.
+    pub fn table(&self, span: &Span, indices: Range<u64>, blocks: usize) -> Table<T> {
         let (wide, height) = (self.space.side(1 - self.tall), self.height());
-        let blocks = (indices.end - indices.start).div_ceil(LANES as u64) as usize;
         let mut lines = vec![Block::default(); height * blocks];
         let mut earned = vec![[T::default(); LANES]; height.div_ceil(LANES)];
         let mut picks = vec![0; wide.answers.len()];
@@ -180,7 +180,7 @@ impl<'a, T: Lane> Scorer<'a, T> {
             width.next_multiple_of(LANES as u64) <= (TABLE_BYTES / terms.bytes_per_lane()) as u64
         };
         let tabled = terms.filter(fits).map(|terms| {
-            let table = terms.table(&spans[COLUMNS], 0..width);
+            let table = terms.table(&spans[COLUMNS], 0..width, (width as usize).div_ceil(LANES));
             (terms, table)
         });
         Self { space, weighted, spans, tabled }

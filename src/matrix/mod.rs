@@ -28,7 +28,6 @@ use independent::Independent;
 
 const MAX_CELLS: u64 = 1_000_000_000_000;
 const MAX_DRAWS: f64 = 1e16;
-/// Small enough that a tile's text is still in the cache when it is written.
 const TILE_CELLS: u64 = 1 << 15;
 const TILE_DRAWS: u64 = 1 << 20;
 
@@ -69,6 +68,11 @@ impl<T> Tile<'_, T> {
 pub trait Reader: Sync {
     type Output: Send;
     fn read<T: Lane>(&self, tile: &Tile<'_, T>) -> Self::Output;
+
+    /// The cells per tile that suit this reader, a multiple of 64, if it minds.
+    fn tile_cells(&self) -> Option<u64> {
+        None
+    }
 }
 
 impl<R: Reader> Reader for Option<R> {
@@ -76,12 +80,18 @@ impl<R: Reader> Reader for Option<R> {
     fn read<T: Lane>(&self, tile: &Tile<'_, T>) -> Self::Output {
         self.as_ref().map(|reader| reader.read(tile))
     }
+    fn tile_cells(&self) -> Option<u64> {
+        self.as_ref()?.tile_cells()
+    }
 }
 
 impl<A: Reader, B: Reader> Reader for (A, B) {
     type Output = (A::Output, B::Output);
     fn read<T: Lane>(&self, tile: &Tile<'_, T>) -> Self::Output {
         (self.0.read(tile), self.1.read(tile))
+    }
+    fn tile_cells(&self) -> Option<u64> {
+        self.0.tile_cells().or(self.1.tile_cells())
     }
 }
 
@@ -186,13 +196,14 @@ impl Grid {
     ) -> Result<()> {
         type Fill<'a, T> = Box<dyn Fn(Range<u64>, Range<u64>) -> Vec<T> + Sync + 'a>;
         let (space, isa, width) = (&*self.space, control.isa, self.width());
+        let most = reader.tile_cells().unwrap_or(TILE_CELLS);
         let (size, fill): (u64, Fill<T>) = match &self.source {
             Source::Weighted(weighted) => {
                 let scorer = Scorer::new(space, weighted, &self.spans, rows.end - rows.start, isa);
-                (TILE_CELLS, Box::new(move |rows, columns| scorer.cells(rows, columns)))
+                (most, Box::new(move |rows, columns| scorer.cells(rows, columns)))
             }
             Source::Independent(source) => {
-                let size = (TILE_DRAWS / source.rounds).clamp(1, TILE_CELLS);
+                let size = (TILE_DRAWS / source.rounds).clamp(1, most);
                 (
                     size,
                     Box::new(move |rows, columns| {

@@ -5,12 +5,14 @@ use std::time::Duration;
 use microlp::{ComparisonOp, OptimizationDirection, Problem};
 
 use super::game::Nonlocal;
+use crate::base::control::Control;
 use crate::base::error::{Error, Result, require};
 use crate::base::exact::{grouped, to_f64};
 
 const MAX_VARIABLES: usize = 10_000;
+const SPELL: Duration = Duration::from_millis(200);
 
-pub fn no_signalling_value(game: &Nonlocal, time_limit: Option<Duration>) -> Result<f64> {
+pub fn no_signalling_value(game: &Nonlocal, control: &Control) -> Result<f64> {
     let scenario = &game.scenario;
     require!(
         scenario.entries() <= MAX_VARIABLES,
@@ -52,13 +54,14 @@ pub fn no_signalling_value(game: &Nonlocal, time_limit: Option<Duration>) -> Res
             }
         }
     }
-    time_limit.into_iter().for_each(|limit| problem.set_time_limit(limit));
-    let outcome = problem
-        .solve()
-        .map_err(|error| Error::internal(format!("the linear program failed: {error}")))?;
-    let solution = outcome
-        .into_solution()
-        .ok()
-        .filter(|solution| solution.status() == microlp::SolutionStatus::Optimal);
-    Ok(solution.ok_or_else(Error::stopped)?.objective() * to_f64(&game.value_of(largest)))
+    // The solver knows only time limits, so it runs in short spells.
+    problem.set_time_limit(SPELL);
+    let failed = |error| Error::internal(format!("the linear program failed: {error}"));
+    let mut outcome = problem.solve().map_err(failed)?;
+    while !outcome.is_optimal() {
+        control.check()?;
+        outcome = outcome.resume().map_err(failed)?;
+    }
+    let solution = outcome.into_solution().map_err(|_| Error::stopped())?;
+    Ok(solution.objective() * to_f64(&game.value_of(largest)))
 }

@@ -134,8 +134,8 @@ impl Reader for Binner {
             Bin::Max => {
                 cells.iter().fold(T::default(), |most, &cell| most.max(cell)).widen() as f64
             }
-            Bin::Mean if T::BITS <= 16 => {
-                cells.iter().map(|cell| cell.widen() as u32).sum::<u32>().into()
+            Bin::Mean if T::BITS <= 32 => {
+                cells.iter().map(|cell| cell.widen() as u64).sum::<u64>() as f64
             }
             Bin::Mean => cells.iter().map(|cell| cell.widen() as f64).sum(),
         };

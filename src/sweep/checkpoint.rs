@@ -56,7 +56,7 @@ impl Checkpoint {
         let options = serde_json::to_string(&work).map_err(Error::internal)?;
         let decoder = match &work {
             Long::Matrix(MatrixOptions { strategy: Some(name), .. }) => {
-                format!("{:?}", game.strategy(name)?)
+                format!("{:?}", game.strategy(name, control)?)
             }
             _ => String::new(),
         };
@@ -83,7 +83,7 @@ impl Checkpoint {
             Long::Solve(options) => game.solve(options, &self.control(control)).map(drop),
             Long::Census(options) => game.census(options, &self.control(control)).map(drop),
             Long::Matrix(options) => {
-                return self.write_rows(&game.matrix(options)?, control).map(drop);
+                return self.write_rows(&game.matrix(options, control)?, control).map(drop);
             }
         };
         // Without the other shards' parts the work ends as if stopped, which here is no failure.

@@ -180,6 +180,22 @@ impl Template {
         Ok(Self(pieces))
     }
 
+    /// For a file's text, in which all other braces are its own.
+    pub fn within(text: &str, names: &[String]) -> Self {
+        let (mut pieces, mut start) = (vec![], 0);
+        for (at, _) in text.match_indices('{') {
+            let follows = |name: &String| {
+                text[at + 1..].strip_prefix(name.as_str()).is_some_and(|rest| rest.starts_with('}'))
+            };
+            if let Some(name) = names.iter().position(follows) {
+                pieces.push((text[start..at].to_owned(), Some(name)));
+                start = at + names[name].len() + 2;
+            }
+        }
+        pieces.push((text[start..].to_owned(), None));
+        Self(pieces)
+    }
+
     pub fn uses(&self, name: usize) -> bool {
         self.0.iter().any(|piece| piece.1 == Some(name))
     }

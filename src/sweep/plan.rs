@@ -28,6 +28,8 @@ pub struct Job {
     pub verb: String,
     pub game_text: String,
     game: Template,
+    /// The text of the game's file, if names of the grid stand in it.
+    file: Option<Template>,
     options: Vec<(String, Template)>,
     pub names: Vec<String>,
     pub values: Vec<Values>,
@@ -125,7 +127,8 @@ impl Plan {
             .iter()
             .map(|(key, template)| (key.as_str(), template.fill(&point)))
             .collect();
-        Task::new(&job.verb, job.game.fill(&point), &options, &self.inputs)
+        let filled = job.file.as_ref().map(|template| template.fill(&point));
+        Task::new(&job.verb, job.game.fill(&point), filled, &options, &self.inputs)
             .at(format_args!("job {}", index + 1))
     }
 }
@@ -170,15 +173,24 @@ impl Job {
         };
         let mut options: Vec<(String, Template)> = given.map(option).collect::<Result<_>>()?;
         options.sort_by(|a, b| a.0.cmp(&b.0));
+        let file = text::read(&folder.join(&game_text))
+            .ok()
+            .filter(|_| game_text != "-")
+            .and_then(|bytes| text::decode(&bytes).ok());
+        let file = file
+            .map(|text| Template::within(&text, &names))
+            .filter(|file| (0..names.len()).any(|name| file.uses(name)));
+        let templates =
+            || [&game].into_iter().chain(&file).chain(options.iter().map(|(_, template)| template));
         if let Some(unused) = (0..names.len()).find(|&name| {
             !game.uses(name) && !options.iter().any(|(_, template)| template.uses(name))
         }) {
             refuse!(
-                "the grid has {0}, but {{{0}}} is in neither the game nor an option",
+                "the grid has {0}, but {{{0}}} is not in the game, its file or an option",
                 names[unused]
             );
         }
-        Ok(Self { verb, game_text, game, options, names, values })
+        Ok(Self { verb, game_text, game, file, options, names, values })
     }
 
     pub fn is_seed(&self, name: usize) -> bool {

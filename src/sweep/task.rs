@@ -87,6 +87,8 @@ enum Verb {
 
 pub struct Task {
     pub game: String,
+    /// The text of the game's file with the grid's values in it, where it has names.
+    filled: Option<String>,
     game_options: GameOptions,
     verb: Verb,
     pub time_limit: Option<Duration>,
@@ -162,6 +164,7 @@ impl Task {
     pub fn new(
         verb: &str,
         game: String,
+        filled: Option<String>,
         options: &[(&str, String)],
         inputs: &Inputs,
     ) -> Result<Self> {
@@ -194,10 +197,11 @@ impl Task {
             .collect::<Result<Vec<_>>>()?;
         let words = [verb, &game]
             .into_iter()
+            .chain(filled.as_deref())
             .chain(lasting.iter().flat_map(|(key, value)| [key, value.as_str()]));
         let key = key(words.map(str::as_bytes).chain(hashes.iter().map(|hash| &hash[..])));
         let time_limit = given("time-limit").map(seconds).transpose().at("time-limit")?;
-        Ok(Self { game, game_options, verb: parsed, time_limit, key })
+        Ok(Self { game, filled, game_options, verb: parsed, time_limit, key })
     }
 
     fn open(&self, inputs: &Inputs) -> Result<Game> {

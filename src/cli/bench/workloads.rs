@@ -68,7 +68,8 @@ fn monte_carlo(size: u32, control: &Control) -> Result<Outcome> {
         draws: Some(Draws::Independent),
         ..Default::default()
     };
-    let (sampled, exact) = (game.matrix(&options)?, game.matrix(&MatrixOptions::default())?);
+    let (sampled, exact) =
+        (game.matrix(&options, control)?, game.matrix(&MatrixOptions::default(), control)?);
     let (wins, rates) =
         (sampled.wins(0..sampled.shape().0, control)?, exact.rates(0..exact.shape().0, control)?);
     let close = |(&wins, rate): (&i64, f64)| {
@@ -98,8 +99,8 @@ impl std::io::Write for Sink {
 }
 
 fn csv(size: u32, control: &Control) -> Result<Outcome> {
-    let matrix =
-        Game::open("hats")?.matrix(&MatrixOptions { family: affine(), ..Default::default() })?;
+    let matrix = Game::open("hats")?
+        .matrix(&MatrixOptions { family: affine(), ..Default::default() }, control)?;
     let (mut sink, (rows, columns)) = (Sink::default(), matrix.shape());
     for _ in 0..(1u32 << size).div_ceil(2) {
         matrix.write_csv(&mut sink, control)?;
@@ -136,7 +137,8 @@ fn solver(size: u32, control: &Control) -> Result<Outcome> {
 fn hats(size: u32, control: &Control) -> Result<Outcome> {
     let players = 29 + size.min(7);
     let game = Game::open(&format!("hats:graph=C{players},colors=2"))?;
-    let evaluation = game.evaluate(&game.strategy("constant")?, &Default::default(), control)?;
+    let evaluation =
+        game.evaluate(&game.strategy("constant", control)?, &Default::default(), control)?;
     recheck!(
         evaluation.value == Some(integer(1) - ratio(1, 1u64 << players)),
         "constant guesses have the wrong value"

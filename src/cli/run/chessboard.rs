@@ -21,7 +21,7 @@ pub(super) fn explore(notebook: &mut Notebook) -> Result<()> {
     let (game, control) =
         (Game::open(&format!("chessboard:squares={SQUARES}"))?, notebook.control.clone());
     let options = EvalOptions { rounds: Some(ROUNDS), seed: notebook.seed };
-    let evaluation = game.evaluate(&game.strategy("xor")?, &options, &control)?;
+    let evaluation = game.evaluate(&game.strategy("xor", &control)?, &options, &control)?;
     let (named, flip) = (decode(SQUARES, &HEADS)?, encode(SQUARES, &HEADS, TARGET)?);
     let (value, won) = (
         evaluation.value.unwrap_or_default(),
@@ -61,7 +61,7 @@ pub(super) fn explore(notebook: &mut Notebook) -> Result<()> {
         ..Default::default()
     };
     let mut csv = vec![];
-    let streamed = Game::open("chessboard:squares=8")?.matrix(&options)?.stream(
+    let streamed = Game::open("chessboard:squares=8")?.matrix(&options, &control)?.stream(
         Some(&mut csv),
         Some(Bin::Mean),
         &control,

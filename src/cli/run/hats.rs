@@ -46,7 +46,7 @@ pub(super) fn explore(notebook: &mut Notebook) -> Result<()> {
     let hats = game.hats().expect("this is a hat game");
     let colorings = integer(radix::count(&hats.colors));
 
-    let riddler = game.strategy("riddler")?;
+    let riddler = game.strategy("riddler", &control)?;
     let evaluation = game.evaluate(&riddler, &Default::default(), &control)?;
     notebook.save("hats-riddler.csv", who_is_right(hats, &riddler)?)?;
     let lost: Vec<String> =
@@ -92,7 +92,7 @@ pub(super) fn explore(notebook: &mut Notebook) -> Result<()> {
         "optimal_count": count.to_string(),
         "affine_optimal_count": census.top().1.to_string(),
     });
-    let matrix = game.matrix(&MatrixOptions { family, ..Default::default() })?;
+    let matrix = game.matrix(&MatrixOptions { family, ..Default::default() }, &control)?;
     let heatmap =
         matrix.stream(None, Some(Bin::Max), &control)?.heatmap.expect("a picture was asked for");
     notebook.figure(

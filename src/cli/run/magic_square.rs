@@ -21,7 +21,7 @@ fn save_matrix(
     name: &str,
     options: &MatrixOptions,
 ) -> Result<(Matrix, Heatmap, usize)> {
-    let (matrix, mut csv) = (game.matrix(options)?, vec![]);
+    let (matrix, mut csv) = (game.matrix(options, &notebook.control)?, vec![]);
     let heatmap = matrix
         .stream(Some(&mut csv), Some(Bin::Mean), &notebook.control)?
         .heatmap

@@ -39,9 +39,17 @@ impl Array {
         Self::new(shape, Numbers::Floats(values, significand_bits.clamp(8, 53)))
     }
 
-    /// An array of exact fractions.
-    pub fn from_rationals(shape: Vec<usize>, values: &[exact::Rational]) -> Result<Self> {
-        Self::new(shape, Numbers::Exact(Weights::from_rationals(values)?))
+    /// An array of integers, decimals or fractions, each taken exactly as it is written.
+    pub fn from_texts<'a>(
+        shape: Vec<usize>,
+        values: impl IntoIterator<Item = &'a str>,
+    ) -> Result<Self> {
+        let mut numbers = Collector::new();
+        values
+            .into_iter()
+            .enumerate()
+            .try_for_each(|(index, text)| numbers.push(text).at(format_args!("entry {index}")))?;
+        numbers.into_array(shape)
     }
 
     pub(crate) fn new(shape: Vec<usize>, numbers: Numbers) -> Result<Self> {

@@ -57,16 +57,7 @@ fn read(source: &Source, hints: &Hints) -> Result<Reading> {
 
 fn load(text: &str) -> Result<Yaml> {
     // Some files carry a list in braces on to an unindented line, which strict YAML forbids.
-    let (mut mended, mut open) = (String::new(), 0i64);
-    for line in text.lines() {
-        mended.extend([if open > 0 { "                                " } else { "" }, line, "\n"]);
-        let outside_quotes = line.split('\'').step_by(2).flat_map(str::chars);
-        open = (open
-            + outside_quotes
-                .map(|mark| i64::from("[{".contains(mark)) - i64::from("]}".contains(mark)))
-                .sum::<i64>())
-        .max(0);
-    }
+    let mended = text.replace(",\n", ",\n    ");
     let invalid = |error| Error::input(format!("not valid YAML: {error}"));
     let (mut parser, mut depth) = (Parser::new_from_str(&mended), 0);
     loop {

@@ -38,9 +38,11 @@ pub fn refute(game: &Hats, steps: u64, control: &Control) -> Attempt {
                 &vec![0; own.len()],
             ) {
                 Some(false) if averaged => {
-                    return Attempt::Lost("averaging over one hat, then eliminating one side");
+                    return Attempt::Lost(
+                        "averaging over one hat, then eliminating one side".into(),
+                    );
                 }
-                Some(false) => return Attempt::Lost("eliminating one side"),
+                Some(false) => return Attempt::Lost("eliminating one side".into()),
                 Some(true) => {}
                 None => attempt = Attempt::OutOfBudget,
             }

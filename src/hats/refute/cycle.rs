@@ -4,7 +4,11 @@
 //! Fix the tables of players 1 to k. All that matters later is a relation: which colours of
 //! players 0 and 1 can go with which of players k and k + 1 while all those k guess wrong. The
 //! game is won if, once round, no pair of colours is related to itself. Relations are kept up to
-//! relabelling, and dropped as soon as one pair alone can no longer avoid itself.
+//! relabelling.
+//!
+//! The remaining players make a relation too, and a win needs the two to be disjoint. With one
+//! outer colour fixed theirs is a *slice* of 27 bits, and the least slices that any row of players
+//! can make are few enough to list. A relation that meets them all is dropped.
 
 use rustc_hash::FxHashSet;
 
@@ -22,31 +26,22 @@ type Column = [u16; COLORS];
 /// A column for each colour of the last player.
 type Relation = [Column; COLORS];
 
-pub fn refute(players: usize, steps: u64, control: &Control) -> Attempt {
-    let viable = viable_sets(players);
+pub fn refute(players: usize, control: &Control) -> Attempt {
     let relabelled = relabellings();
+    let slices = slices(players - 1, &relabelled);
     let mut relations: Vec<Relation> = vec![std::array::from_fn(|last| {
         std::array::from_fn(|before| 1 << (COLORS * before + last))
     })];
-    let mut work = 0;
     for fixed in 1..players - 1 {
-        let (viable, mut next) = (&viable[players - fixed], FxHashSet::default());
+        let (rests, mut next) =
+            (&slices[(players - fixed - 1).min(slices.len() - 1)], FxHashSet::default());
         for relation in &relations {
-            let mut columns = next_columns(relation);
-            columns.retain(|column| column.iter().all(|&starts| viable[usize::from(starts)]));
-            // The new player's colours can be relabelled, so the order of the columns is free.
-            for (i, &first) in columns.iter().enumerate() {
-                for (j, &second) in columns[..=i].iter().enumerate() {
-                    for relation in columns[..=j].iter().map(|&third| [first, second, third]) {
-                        if (0..PAIRS).all(|start| viable[ends(&relation, start)]) {
-                            next.insert(canonical(&relation, &relabelled));
-                            work += 16;
-                        }
-                    }
+            for_each_successor(relation, |successor| {
+                if is_viable(&successor, rests) {
+                    next.insert(canonical(&successor, &relabelled));
                 }
-            }
-            work += 4 + columns.len().pow(3) as u64 / 64;
-            if work > steps || control.stopped() {
+            });
+            if control.stopped() {
                 return Attempt::OutOfBudget;
             }
         }
@@ -55,8 +50,79 @@ pub fn refute(players: usize, steps: u64, control: &Control) -> Attempt {
     if relations.iter().any(closes) {
         Attempt::Hopeless
     } else {
-        Attempt::Lost("dynamic programming round the cycle")
+        Attempt::Lost("dynamic programming round the cycle".into())
     }
+}
+
+/// The new player's colours can be relabelled, so the order of the columns is free.
+fn for_each_successor(relation: &Relation, mut visit: impl FnMut(Relation)) {
+    let columns = next_columns(relation);
+    for (i, &first) in columns.iter().enumerate() {
+        for (j, &second) in columns[..=i].iter().enumerate() {
+            columns[..=j].iter().for_each(|&third| visit([first, second, third]));
+        }
+    }
+}
+
+/// A slice as 27 bits: for each colour of its first player, a set of pairs at its open end.
+fn pack(slice: &Relation) -> u32 {
+    (0..COLORS).map(|first| (ends(slice, first) as u32) << (PAIRS * first)).sum()
+}
+
+/// For 1, 2, … players in a row, the least slices that they can make, in every labelling. The list
+/// ends early if it stops changing.
+fn slices(most: usize, relabelled: &[Vec<u16>]) -> Vec<Vec<u32>> {
+    let mut shapes: Vec<Relation> = vec![std::array::from_fn(|own| [1 << own; COLORS])];
+    let mut all: Vec<Vec<u32>> = vec![];
+    while all.len() < most {
+        let mut candidates = vec![];
+        shapes.iter().for_each(|shape| for_each_successor(shape, |next| candidates.push(next)));
+        candidates.sort_by_cached_key(|shape| (pack(shape).count_ones(), *shape));
+        let mut least: Vec<u32> = vec![];
+        candidates.retain(|shape| {
+            let bits = pack(shape);
+            let is_new = least.iter().all(|known| known & !bits != 0);
+            if is_new {
+                let own = variants(shape, &relabelled[..ORDERS.len()])
+                    .flat_map(|variant| ORDERS.map(|order| pack(&order.map(|last| variant[last]))));
+                least.extend(own.collect::<std::collections::BTreeSet<_>>());
+            }
+            is_new
+        });
+        least.sort_unstable_by_key(|&bits| (bits.count_ones(), bits));
+        if all.last() == Some(&least) {
+            break;
+        }
+        shapes = candidates;
+        all.push(least);
+    }
+    all
+}
+
+/// Whether, for each colour at either end of `relation`, the other players have a slice that avoids it.
+fn is_viable(relation: &Relation, slices: &[u32]) -> bool {
+    let transposed = |starts: u16| {
+        (0..PAIRS)
+            .map(|pair| u32::from(starts >> pair & 1) << (pair % COLORS * COLORS + pair / COLORS))
+            .sum::<u32>()
+    };
+    let forward = |before: usize| {
+        (0..COLORS).map(|last| transposed(relation[last][before]) << (PAIRS * last)).sum::<u32>()
+    };
+    let backward = |second: usize| {
+        (0..COLORS)
+            .map(|first| {
+                transposed(ends(relation, COLORS * first + second) as u16) << (PAIRS * first)
+            })
+            .sum::<u32>()
+    };
+    let avoidable = |met: u32| {
+        slices
+            .chunks(32)
+            .any(|slices| slices.iter().fold(false, |any, slice| any | (slice & met == 0)))
+    };
+    (0..COLORS).all(|color| avoidable(forward(color)))
+        && (0..COLORS).all(|color| avoidable(backward(color)))
 }
 
 /// The least columns that can follow, over all of the next player's guesses for one hat ahead.
@@ -84,29 +150,6 @@ fn ends(relation: &Relation, start: usize) -> usize {
         .fold(0, |set, starts| set << 1 | usize::from(starts >> start & 1))
 }
 
-/// For each number of players still to fix, the sets of pairs that they can keep from filling up.
-fn viable_sets(players: usize) -> Vec<Vec<bool>> {
-    let options = |set: usize| -> Vec<usize> {
-        let relation: Relation = std::array::from_fn(|last| {
-            std::array::from_fn(|before| (set >> (COLORS * last + before) & 1) as u16)
-        });
-        next_columns(&relation)
-            .iter()
-            .map(|column| column.iter().rev().fold(0, |bits, &bit| bits << 1 | usize::from(bit)))
-            .collect()
-    };
-    let options: Vec<Vec<usize>> = (0..SETS).map(options).collect();
-    let mut viable = vec![(0..SETS).map(|set| set != SETS - 1).collect::<Vec<_>>()];
-    for left in 0..players {
-        let can = |own: &Vec<usize>| {
-            own.iter()
-                .any(|a| own.iter().any(|b| own.iter().any(|c| viable[left][a | b << 3 | c << 6])))
-        };
-        viable.push(options.iter().map(can).collect());
-    }
-    viable
-}
-
 /// For each relabelling of the first two players' colours, the image of every set of starts.
 fn relabellings() -> Vec<Vec<u16>> {
     let image = |outer: [usize; 3], inner: [usize; 3], set: usize| {
@@ -124,16 +167,24 @@ fn relabellings() -> Vec<Vec<u16>> {
         .collect()
 }
 
-fn canonical(relation: &Relation, relabelled: &[Vec<u16>]) -> Relation {
-    let variants = relabelled.iter().flat_map(|image| {
+/// The relation under these relabellings of its starts, and every one of its last player but one.
+fn variants<'a>(
+    relation: &'a Relation,
+    relabelled: &'a [Vec<u16>],
+) -> impl Iterator<Item = Relation> + 'a {
+    relabelled.iter().flat_map(|image| {
         ORDERS.map(|order| {
-            let mut variant =
-                relation.map(|column| order.map(|before| image[usize::from(column[before])]));
-            variant.sort_unstable();
-            variant
+            relation.map(|column| order.map(|before| image[usize::from(column[before])]))
         })
-    });
-    variants.min().expect("the identity is a relabelling")
+    })
+}
+
+fn canonical(relation: &Relation, relabelled: &[Vec<u16>]) -> Relation {
+    let sorted = |mut variant: Relation| {
+        variant.sort_unstable();
+        variant
+    };
+    variants(relation, relabelled).map(sorted).min().expect("the identity is a relabelling")
 }
 
 /// Whether the last player and player 0 can finish the job. Player 0 sees the colours of the

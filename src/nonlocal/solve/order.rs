@@ -63,6 +63,43 @@ pub fn by_conflict(tensor: &Tensor, moments: &[(f64, f64)]) -> Vec<usize> {
     order
 }
 
+/// Each question as unlike the ones just before it as possible. Questions that all favour the same
+/// responses can easily beat their share together, so in a dense game this prunes sooner.
+pub fn by_contrast(tensor: &Tensor, start: usize) -> Vec<usize> {
+    const MEMORY: f32 = 0.92;
+    let answers = tensor.scenario.answers(0);
+    // What each answer but the first changes, scaled to length 1 for each question.
+    let directions = |question: usize| {
+        let change = |answer| {
+            let scores = tensor.line(question, answer).iter().zip(tensor.line(question, 0));
+            scores.map(|(&own, &first)| (approximate(own) - approximate(first)) as f32).collect()
+        };
+        let mut changes: Vec<Vec<f32>> = (1..answers[question]).map(change).collect();
+        let length = changes.iter().map(|change| dot(change, change)).sum::<f32>().sqrt();
+        changes.iter_mut().flatten().for_each(|entry| *entry /= length.max(1.0));
+        changes
+    };
+    let directions: Vec<_> = (0..answers.len()).map(directions).collect();
+    let mut left: Vec<(usize, f32)> =
+        (0..answers.len()).filter(|&x| x != start).map(|x| (x, 0.0)).collect();
+    let mut order = vec![start];
+    while !left.is_empty() {
+        let last = &directions[order[order.len() - 1]];
+        for (question, likeness) in &mut left {
+            let pairs =
+                directions[*question].iter().flat_map(|a| last.iter().map(move |b| dot(a, b)));
+            *likeness = MEMORY * *likeness + pairs.map(|overlap| overlap * overlap).sum::<f32>();
+        }
+        let next = (0..left.len()).min_by(|&a, &b| left[a].1.total_cmp(&left[b].1)).unwrap_or(0);
+        order.push(left.remove(next).0);
+    }
+    order
+}
+
+fn dot(a: &[f32], b: &[f32]) -> f32 {
+    a.iter().zip(b).map(|(a, b)| a * b).sum()
+}
+
 /// Cuts `order` into blocks with at most `most` joint answers, or of one question. The last
 /// blocks, which are visited most, are the full ones.
 pub fn blocks(tensor: &Tensor, order: &[usize], most: usize) -> Vec<Vec<usize>> {

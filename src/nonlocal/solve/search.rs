@@ -174,6 +174,8 @@ impl<'a> Search<'a> {
         let (tensor, control) = (self.tree.tensor, &self.settings.control.aside());
         let mut annealer = Annealer::new(tensor, &self.moments, self.outcome.bound);
         let profiles = order::profiles(tensor, &self.moments);
+        let mut reorder_at = (self.settings.plan_above >> 12) as f64
+            * (tensor.scores.len() * tensor.scenario.slots(0)) as f64;
         let mut look_at = 40 * tensor.scores.len() as u64;
         let mut budget = self.settings.plan_above.max(256);
         loop {
@@ -196,6 +198,12 @@ impl<'a> Search<'a> {
                 return Ok(None);
             }
             let mut plan = self.cheapest_plan(target, &profiles, budget, control);
+            if plan.estimate.is_finite() && plan.estimate.min(64.0 * budget as f64) > reorder_at {
+                reorder_at = f64::INFINITY;
+                if let Some(better) = self.try_contrast(&plan, &profiles, budget, control) {
+                    (plan, look_at) = (better, look_at.min(40 * tensor.scores.len() as u64));
+                }
+            }
             // The look for symmetry costs a few passes over the table when there is none, and is
             // made again whenever the budget has grown enough to list more of the group.
             let affordable = (plan.estimate / 16.0).min(16.0 * budget as f64) as u64;
@@ -219,6 +227,33 @@ impl<'a> Search<'a> {
             }
             budget = budget.saturating_mul(2).min(1 << 56);
         }
+    }
+
+    /// Changes to the order by contrast, with a plan for it, if that looks clearly cheaper.
+    fn try_contrast(
+        &mut self,
+        current: &Plan,
+        profiles: &[Profile],
+        budget: u64,
+        control: &Control,
+    ) -> Option<Plan> {
+        let tensor = self.tree.tensor;
+        let mut tree =
+            Tree::new(tensor, &order::by_contrast(tensor, self.tree.blocks[0][0]), self.settings);
+        let mut suffixes = Suffixes::new(&tree);
+        // The choice lasts, so it gets larger samples than the round's other estimates.
+        let budget = budget.max((current.estimate / 32.0).min(1e8) as u64);
+        let current = self.cheapest_plan(current.target, profiles, budget, control);
+        // The new tree has no symmetry yet; a global flip, at least, will be found again.
+        let to_beat = 0.8 * current.estimate * self.tree.group.order().min(2) as f64;
+        std::mem::swap(&mut self.tree, &mut tree);
+        std::mem::swap(&mut self.suffixes, &mut suffixes);
+        let plan = self.cheapest_plan(current.target, profiles, budget, control);
+        if plan.estimate < to_beat {
+            return Some(plan);
+        }
+        (self.tree, self.suffixes) = (tree, suffixes);
+        None
     }
 
     /// Shares that give each block its mean under random play, and divide the rest by spread.
@@ -265,7 +300,7 @@ impl<'a> Search<'a> {
             self.outcome.work +=
                 plan.sample(&self.tree, (budget / 4).clamp(1 << 15, 1 << 26), control);
             // Estimates are noisy, so the usual winner keeps its place unless it is clearly beaten.
-            plan.estimate *= if index == 0 { 1.0 } else { 1.5 };
+            plan.estimate *= if index == 0 { 1.0 } else { 3.0 };
         }
         plans.into_iter().min_by(|a, b| a.estimate.total_cmp(&b.estimate)).expect("there is a plan")
     }

@@ -1,0 +1,92 @@
+//! The headline workloads inside one process, on one thread. Every run checks its answer.
+
+use std::io::sink;
+
+use divan::Bencher;
+use divan::counter::ItemsCount;
+use nocomm::{
+    CensusOptions, Control, Game, GameOptions, Isa, MatrixOptions, Options, SolveOptions,
+};
+
+fn main() {
+    rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global().unwrap();
+    divan::main();
+}
+
+fn options<O: Options + Default>(settings: &[(&str, &str)]) -> O {
+    let mut options = O::default();
+    settings.iter().for_each(|(key, value)| options.set(key, value).unwrap());
+    options
+}
+
+fn monte_carlo(bencher: Bencher, isa: Isa, draws: &str) {
+    let (game, control) = (Game::open("magic-square").unwrap(), Control::default().with_isa(isa));
+    let options: MatrixOptions = options(&[("rounds", "16000"), ("draws", draws)]);
+    bencher.counter(ItemsCount::new(4096 * 16_000u64)).bench(|| {
+        let rates = game.matrix(&options, &control).unwrap().rates(0..64, &control).unwrap();
+        assert_eq!(rates.iter().filter(|&&rate| rate > 0.8).count(), 144);
+    });
+}
+
+#[divan::bench(args = Isa::available(), max_time = 1)]
+fn independent_draws(bencher: Bencher, isa: Isa) {
+    monte_carlo(bencher, isa, "independent");
+}
+
+#[divan::bench(args = Isa::available(), max_time = 1)]
+fn shared_draws(bencher: Bencher, isa: Isa) {
+    monte_carlo(bencher, isa, "shared");
+}
+
+const AFFINE_PAIRS: u64 = 6561 * 19_683;
+
+#[divan::bench(args = Isa::available(), max_time = 1)]
+fn affine_census(bencher: Bencher, isa: Isa) {
+    let (game, control) = (Game::open("hats").unwrap(), Control::default().with_isa(isa));
+    let options: CensusOptions = options(&[("family", "affine")]);
+    bencher.counter(ItemsCount::new(AFFINE_PAIRS)).bench(|| {
+        assert_eq!(
+            game.census(&options, &control).unwrap().counts.last().unwrap().1,
+            5832u32.into()
+        );
+    });
+}
+
+#[divan::bench(max_time = 2)]
+fn affine_csv(bencher: Bencher) {
+    let (game, control) = (Game::open("hats").unwrap(), Control::default());
+    let matrix = game.matrix(&options(&[("family", "affine")]), &control).unwrap();
+    let mut first_row = vec![];
+    let window =
+        game.matrix(&options(&[("family", "affine"), ("rows", "0..1")]), &control).unwrap();
+    window.write_csv(&mut first_row, &control).unwrap();
+    assert!(String::from_utf8(first_row).unwrap().contains("\nA0000_0000,0.868313,"));
+    bencher
+        .counter(ItemsCount::new(AFFINE_PAIRS))
+        .bench(|| matrix.write_csv(&mut sink(), &control).unwrap());
+}
+
+/// Each with its options, and its value.
+const GAMES: [(&str, &str, &str); 9] = [
+    ("chsh", "repeat=3", "31/64"),
+    ("chsh", "repeat=4", "25/64"),
+    ("magic-square", "repeat=2", "22/27"),
+    ("tests/games/random-16x4.json", "repeat=1", "191"),
+    ("tests/games/random-18x4.json", "repeat=1", "236"),
+    ("tests/games/random-3-players-10x2.json", "repeat=1", "583"),
+    ("tests/games/correlator-44.txt", "notation=correlator", "25044"),
+    ("tests/games/correlator-48.txt", "notation=correlator", "28047"),
+    ("tests/games/correlator-52.txt", "notation=correlator", "32138"),
+];
+
+#[divan::bench(args = GAMES.map(|(game, option, _)| format!("{game} {option}")), max_time = 1)]
+fn solve(bencher: Bencher, name: &str) {
+    let (spec, option, value) =
+        GAMES.into_iter().find(|(game, option, _)| name == format!("{game} {option}")).unwrap();
+    let game =
+        Game::open_with(spec, &options::<GameOptions>(&[option.split_once('=').unwrap()])).unwrap();
+    bencher.bench(|| {
+        let solution = game.solve(&SolveOptions::default(), &Control::default()).unwrap();
+        assert!(solution.proved && solution.value.to_string() == value);
+    });
+}

@@ -1,0 +1,86 @@
+"""What the functions return. All of it can be pickled."""
+
+from dataclasses import dataclass, field
+from fractions import Fraction
+from os import PathLike
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Solution:
+    """The best strategy found. `value` is what it reaches, and `bound` what none can beat."""
+
+    value: Fraction
+    bound: Fraction
+    proved: bool
+    strategy: list[list[int]]
+    optimal_count: int | None = None
+    sure_win: bool | None = None
+    reason: str | None = None
+    notes: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """The mean payoff of some random rounds, with a 95% confidence interval."""
+
+    rounds: int
+    rate: Fraction
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """One strategy's exact value (None if there are too many inputs), and the first inputs that it loses."""
+
+    value: Fraction | None
+    lost: list[list[int]]
+    lost_count: int | None
+    lost_truncated: bool
+    method: str
+    estimate: Estimate | None = None
+    notes: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class PValue:
+    """The exact binomial tail at the game's proved bound."""
+
+    p: float
+    log10_p: float
+    wins: int
+    rounds: int
+    bound: Fraction
+    assumptions: str
+
+
+@dataclass(frozen=True)
+class Facet:
+    """The face of the local polytope on which an inequality is tight. True if it is a facet."""
+
+    facet: bool
+    face_dimension: int
+    polytope_dimension: int
+
+    def __bool__(self) -> bool:
+        return self.facet
+
+
+@dataclass(frozen=True)
+class Heatmap:
+    """A picture, which shows itself in a notebook."""
+
+    data: bytes = field(repr=False)
+    format: str
+
+    def save(self, path: str | PathLike[str]) -> None:
+        if Path(path).suffix.lower() != f".{self.format}":
+            raise ValueError(f"this heatmap is {self.format}; name the file so, or pass format= to heatmap()")
+        Path(path).write_bytes(self.data)
+
+    def _repr_png_(self) -> bytes | None:
+        return self.data if self.format == "png" else None
+
+    def _repr_svg_(self) -> str | None:
+        return self.data.decode() if self.format == "svg" else None

@@ -1,0 +1,40 @@
+//! The parsers that are not public, for the targets in `fuzz/`.
+
+use crate::formats::{board, counts, edges, graph6, matrix_in};
+use crate::{Game, GameOptions};
+
+/// A game's name and parameters, with no file to read.
+pub fn spec(text: &str) {
+    _ = Game::open_from(text, &GameOptions::default(), |_| false, &|_| Ok(b"0 1".to_vec()));
+}
+
+/// The first byte picks the parser.
+pub fn other_files(bytes: &[u8]) {
+    let Some((pick, bytes)) = bytes.split_first() else { return };
+    let chsh = Game::open("chsh").expect("this is built in");
+    match pick % 6 {
+        0 => drop(edges::read(bytes)),
+        1 => drop(graph6::read(&String::from_utf8_lossy(bytes))),
+        2 => drop(board::read(bytes)),
+        3 => drop(chsh.strategy_in(bytes)),
+        4 => drop(chsh.nonlocal("").and_then(|game| counts::read(bytes, game))),
+        _ => {
+            let Ok(mut csv) = matrix_in::CsvIn::new(Box::new(std::io::Cursor::new(bytes.to_vec())))
+            else {
+                return;
+            };
+            while csv.advance().unwrap_or(false) {
+                (0..csv.header.len()).for_each(|column| drop(csv.number(column)));
+            }
+        }
+    }
+}
+
+/// Globs and lists are left out, as they would read the disk.
+pub fn plan(bytes: &[u8]) {
+    let text = String::from_utf8_lossy(bytes);
+    if !text.contains(['*', '?', '/', '\\']) && !text.contains("glob") && !text.contains("lines") {
+        let plan = crate::sweep::Plan::parse(bytes, String::new(), "no-such-folder".into());
+        plan.iter().for_each(|plan| drop(plan.task(plan.len() - 1)));
+    }
+}

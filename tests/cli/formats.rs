@@ -1,0 +1,183 @@
+//! Files as people save them read like clean ones, or are refused with the cause.
+
+use crate::Lab;
+
+#[test]
+fn tables_as_people_save_them() {
+    let lab = Lab::new();
+    let show = |bytes: &[u8]| {
+        lab.write("table", bytes);
+        lab.run("export table --notation correlator")
+    };
+    let clean = show(b"1 -2.5 3\n4 5 -6\n");
+    let wide: Vec<u8> =
+        "\u{feff}1\t-2.5\t3\r\n4\t5\t-6\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(show(&wide), clean);
+    assert_eq!(show(b"Ungleichung f\xfcr zwei\r1 -2.5 3\r4 5 -6"), clean);
+    for text in [
+        "\u{feff}1,-2.5,3\r\n4,5,-6\r\n,,\r\n",
+        "sep=;\nMy inequality;;\n;;\n1;-2,5;3\n4;5;-6\n",
+        "\"1\",\"-2,5\",\"3\"\n\"4\",\"5\",\"-6\"\n",
+        "1 -2,5 3\n4 5 -6",
+        "# from a paper\n\nTable 2: the inequality\n1  −2.5\t3  % first row\n\n4\u{a0}5 −6\n",
+        "1, -5/2, 3.0e0\n4, +5, -6\n",
+        ",B0,B1,B2\nA0,1,-2.5,3\nA1,4,5,-6\n",
+        ",0,1,2\n0,1,-2.5,3\n1,4,5,-6\n",
+        "M = [1 -2.5 3; 4 5 -6];",
+        "M = [\n  1, -2.5, ...\n 3;\n  4, 5, -6\n];\n",
+        "A title\nnp.array([[1, -2.5,\n 3],\n [4, 5, -6]], dtype=float)",
+        "[[ 1.  -2.5  3. ]\n [ 4.   5.  -6. ]]",
+        "[1, -2.5, 3],\n[4, 5, -6]",
+        "{{1, -5/2, 3}, {4, 5, -6}}",
+        "\\begin{array}{ccc}\n1 & -2.5 & 3 \\\\ \\hline\n4 & 5 & $-6$\n\\end{array}",
+        "{\"coefficients\": [[1, -2.5, 3], [4, \"5\", -6]]}",
+    ] {
+        assert_eq!(show(text.as_bytes()), clean, "{text}");
+    }
+}
+
+#[test]
+fn what_is_ambiguous_or_broken_is_refused_with_its_place() {
+    let lab = Lab::new();
+    let predicate = |more: &str| format!("{{\"questions\": [2, 2], \"answers\": [2, 2], {more}}}");
+    for (text, options, cause) in [
+        ("1 1\n1 -1", "", "--notation"),
+        ("1 1\n1 -1", "--notation probability", "--answers"),
+        ("1 1\n1", "--notation correlator", "line 2 has 1"),
+        ("1,,1\n1,2,3", "--notation correlator", "line 1, column 2"),
+        ("x 1\n1 -1", "--notation correlator", "line 1, column 1"),
+        ("NaN 1\n1 -1", "--notation correlator", "not finite"),
+        ("1 1\n1 #DIV/0!", "--notation correlator", "line 2, column 2"),
+        ("1,000;2\n3;4", "--notation correlator", "thousands"),
+        ("[1 1; 1 -1]/4", "--notation correlator", "follows the array"),
+        ("[[1, 1], [1]]", "--notation correlator", "has 1 entries"),
+        ("0 | 1 1\n--+----\n1 | 1 -1", "", "--notation"),
+        ("0 1 1 1\n1 1 1 1", "--notation collins-gisin --answers 3,3", "does not fit"),
+        ("x,y,a,b,weight\n1,1,1,2,1\n2,2,2,1,1", "", "count from 0"),
+        ("", "", "no table"),
+        ("{\"questions\": [2", "", "line 1"),
+        (&predicate("\"wins\": \"a == b\""), "", "did you mean 'win'"),
+        (&predicate("\"win\": \"a == c\""), "", "character 6"),
+        (&predicate("\"win\": \"a\", \"win\": \"b\""), "", "twice"),
+        (&predicate("\"win\": \"a // x\""), "", "divides by zero"),
+        (&predicate("\"win\": \"a\", \"distribution\": [[1, 1], [0.5, 0.5]]"), "", "sums to 3"),
+        (&predicate("\"terms\": [[[0, 2], [0, 0], 1]]"), "", "terms[0]"),
+        (&predicate("\"terms\": [[[0, 0], [0, 0], 1e38], [[0, 0], [0, 1], 1e38]]"), "", "127 bits"),
+        (&predicate("\"terms\": [], \"version\": 2"), "", "version 2"),
+        ("questions = [2]\nanswers = [2]\nterms = [[[0], [0], inf]]", "", "not finite"),
+    ] {
+        lab.write("bad", text);
+        lab.refuses(&format!("solve bad {options}"), cause);
+        lab.refuses(&format!("solve bad {options}"), "bad: ");
+    }
+}
+
+/// One lopsided game, whose value any mix-up of axes or players would change.
+#[test]
+fn every_layout_of_one_game_reads_the_same() {
+    let lab = Lab::new();
+    let same = |text: &str, options: &str| {
+        lab.write("game", text);
+        lab.run(&format!("export game {options}"))
+    };
+    let clean = same("1 2 3\n4 5 6\n7 8 9\n10 11 -12", "--notation probability --answers 2,3");
+    let scenario = "bra:\n  scenario: '{[2 2] [3]}'\n  representation: Signaling Probabilities\n";
+    for (text, options) in [
+        ("+----------+\n| 1 2 3 |\n| 4 5 6 |\n+-------+\n| 7 8 9 |\n| 10 11 -12 |\n+--+", ""),
+        ("1 2 3\n7 8 9\n4 5 6\n10 11 -12", "--notation probability --answers 2,3 --axes axby"),
+        ("[[[[1,2,3],[4,5,6]]],[[[7,8,9],[10,11,-12]]]]", "--axes xyab"),
+        ("[[[[1],[7]],[[2],[8]],[[3],[9]]],[[[4],[10]],[[5],[11]],[[6],[-12]]]]", ""),
+        (
+            &format!(
+                "{scenario}  coefficients:\n    numerator: [2, 8, 14, 20, 4, 10,\n      16, 22, 6, 12, 18, -24]\n    denominator: 2\nbounds: {{local: x <= 17,\nquantum: x <= 17}}"
+            ),
+            "",
+        ),
+        (
+            &(0..12).fold("Weight;B;A;Y;X\n".to_owned(), |csv, i| {
+                csv + &format!(
+                    "{};{};{};0;{}\n",
+                    if i < 11 { i + 1 } else { -12 },
+                    i % 3,
+                    i / 3 % 2,
+                    i / 6
+                )
+            }),
+            "",
+        ),
+    ] {
+        assert_eq!(same(text, options), clean, "{text}");
+    }
+    lab.write("game", format!("{scenario}  coefficients: [1, 4, 7, 10, 2, 5, 8, 11, 3, 6, 9, -12]\nbounds: {{local: x >= -9}}"));
+    assert_eq!(lab.json("solve game")["value"], "-9");
+}
+
+#[test]
+fn exports_read_back_the_same() {
+    let lab = Lab::new();
+    lab.write("uneven.json", r#"{"questions": [2, 1], "answers": [[2, 3], 2], "terms": [[[2, 1], [1, 0], "-1/3"], [[0, 0], [0, 0], 0.1]]}"#);
+    for game in [
+        "ffl",
+        "ghz",
+        "cglmp --minimize",
+        "uneven.json",
+        "random:players=1",
+        "random:questions=3,1,answers=2,4,kind=weights",
+        "@/tests/games/past-53-bits.json",
+    ] {
+        for file in ["a.json", "b.npz", "c.mat", "d.npz --format ket"] {
+            lab.run(&format!("export {game} -o {file}"));
+            assert_eq!(
+                lab.run(&format!("export {}", file.split(' ').next().unwrap())),
+                lab.run(&format!("export {game}")),
+                "{game} {file}"
+            );
+        }
+    }
+    for file in ["e.csv", "f.npy"] {
+        lab.run(&format!("export magic-square:form=constraints -o {file}"));
+        assert_eq!(
+            lab.run(&format!("export {file}")),
+            lab.run("export magic-square:form=constraints")
+        );
+    }
+}
+
+#[test]
+fn edge_lists_as_people_type_them() {
+    let lab = Lab::new();
+    let sees = |text: &str| {
+        lab.write("edges", text);
+        lab.json("show hats:file=edges")["sees"].to_string()
+    };
+    for text in [
+        "0 1\n1 2\n",
+        "My graph of three\nsource,target\r\n1,2\r\n2,3\r\n",
+        "0-1, 1-2",
+        "edges = [(0, 1), (1, 2)]",
+        "ann -- bo\nbo -- cy # two edges",
+        "0 1 {}\n1 2 {}",
+        ">>graph6<<Bg\n",
+    ] {
+        assert_eq!(sees(text), "[[1],[0,2],[1]]", "{text}");
+    }
+    assert_eq!(sees("0 -> 1\n2"), "[[1],[],[]]");
+    lab.write("edges", "0 1\n1 2 3\n");
+    lab.refuses("show hats:file=edges", "edges: line 2");
+}
+
+#[test]
+fn boards_and_strategies() {
+    let lab = Lab::new();
+    lab.write("board", "The board\r\nh,t\r\nT,H\r\n");
+    assert_eq!(lab.json("chessboard decode --board board")["square"], 3);
+    lab.write("board", "HT\nTX\n");
+    lab.refuses("chessboard decode --board board", "line 2, coin 2");
+    lab.write("strategy", "0,1,2\n1,2,0\n");
+    assert_eq!(
+        lab.json("eval magic-square --strategy strategy"),
+        lab.json("eval magic-square --strategy @/examples/student.txt")
+    );
+    lab.write("strategy", "[[0, 1, 4], [1, 2, 0]]");
+    lab.refuses("eval magic-square --strategy strategy", "player 0, question 2");
+}
