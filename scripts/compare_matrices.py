@@ -2,7 +2,8 @@
 
     python scripts/compare_matrices.py target/release/nocomm
 
-nocomm's times are whole commands, start-up included. The baselines' leave out imports and set-up.
+The baselines' times leave out imports and set-up. nocomm is timed in the same way, as a call to its
+Python package, and also as a whole command with its start-up.
 """
 
 import itertools
@@ -18,6 +19,8 @@ import numpy as np  # noqa: E402
 import polars as pl  # noqa: E402
 from numpy.typing import NDArray  # noqa: E402
 from timing import median_time, report, run  # noqa: E402
+
+import nocomm  # noqa: E402
 
 ROUNDS = 16_000
 ALICE = np.array([[0, 0, 0], [0, 1, 1], [1, 0, 1], [1, 1, 0]])
@@ -60,7 +63,10 @@ def main(binary: str, folder: Path) -> None:
         ours, text = median_time(lambda: run(binary, *words), 15)
         theirs, rates = median_time(lambda: magic_square_loop(draws == "shared"), 3)
         assert np.array_equal(pl.read_csv(text.encode())[:, 1:].to_numpy() > 0.8, rates > 0.8)
-        report(f"magic square, {draws} draws", ours, "NumPy loop", theirs)
+        call, ours_too = median_time(lambda: nocomm.matrix("magic-square", rounds=ROUNDS, draws=draws, threads=1), 51)
+        assert np.array_equal(ours_too > 0.8, rates > 0.8)
+        report(f"magic square, {draws}: call", call, "NumPy loop", theirs)
+        report(f"magic square, {draws}: command", ours, "NumPy loop", theirs)
 
     rows, columns = all_wrong([0, 1], [2, 3, 4]), all_wrong([2, 3, 4], [0, 1])
     product, lost = median_time(lambda: rows @ columns.T, 3)

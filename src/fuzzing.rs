@@ -17,7 +17,7 @@ pub fn other_files(bytes: &[u8]) {
         1 => drop(graph6::read(&String::from_utf8_lossy(bytes))),
         2 => drop(board::read(bytes)),
         3 => drop(chsh.strategy_in(bytes)),
-        4 => drop(chsh.nonlocal("").and_then(|game| counts::read(bytes, game))),
+        4 => drop(chsh.as_nonlocal().map(|game| counts::read(bytes, game))),
         _ => {
             let Ok(mut csv) = matrix_in::CsvIn::new(Box::new(std::io::Cursor::new(bytes.to_vec())))
             else {

@@ -69,7 +69,7 @@ impl Game {
     /// ```
     pub fn p_value(&self, experiment: &Experiment, control: &Control) -> Result<PValue> {
         let win_or_lose =
-            self.nonlocal("").map_or(true, |game| game.is_win_or_lose() && !game.minimize);
+            self.as_nonlocal().is_none_or(|game| game.is_win_or_lose() && !game.minimize);
         require!(
             win_or_lose,
             "a p-value needs a game whose rounds are won or lost, and {} has other weights; write it with a win predicate, or as a distribution with payoffs of 0 and 1",
@@ -91,8 +91,7 @@ impl Game {
         let mut bound = self.solve(&SolveOptions::default(), control)?.bound;
         // A game that was rounded may be a little easier than its table.
         let rounding = self
-            .nonlocal("")
-            .ok()
+            .as_nonlocal()
             .and_then(|game| game.rounding.as_ref())
             .filter(|rounding| rounding.effect > 1e-12);
         bound = rounding

@@ -54,7 +54,7 @@ impl Game {
 
     /// What was rounded or assumed in reading the game.
     pub fn notes(&self) -> Vec<String> {
-        [self.nonlocal("").map_or(vec![], |game| game.notes()), self.assumed.clone()].concat()
+        [self.as_nonlocal().map_or(vec![], |game| game.notes()), self.assumed.clone()].concat()
     }
 
     /// Each player's name and table, for people.
@@ -112,7 +112,7 @@ impl Game {
 
     /// A small two-player game's weights: a row for each question and answer of the first player.
     pub(crate) fn weight_table(&self) -> Option<Vec<Vec<String>>> {
-        let game = self.nonlocal("").ok().filter(|game| {
+        let game = self.as_nonlocal().filter(|game| {
             game.scenario.players() == 2
                 && game.scenario.entries() <= SHOWN
                 && game.scenario.slots(1) <= 16

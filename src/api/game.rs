@@ -225,7 +225,11 @@ impl Game {
         Ok(game)
     }
 
-    pub(crate) fn hats(&self) -> Option<&Hats> {
+    pub(crate) fn as_nonlocal(&self) -> Option<&Nonlocal> {
+        if let Family::Nonlocal(game) = &self.family { Some(game) } else { None }
+    }
+
+    pub(crate) fn as_hats(&self) -> Option<&Hats> {
         if let Family::Hats(game) = &self.family { Some(game) } else { None }
     }
 }

@@ -70,7 +70,7 @@ impl Game {
         let family = options.family.as_deref().unwrap_or("full");
         let is_board = matches!(self.family, Family::Chessboard(_));
         require!(
-            family == "full" || self.hats().is_some(),
+            family == "full" || self.as_hats().is_some(),
             "only hat games have a family of strategies other than full"
         );
         require!(

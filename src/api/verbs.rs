@@ -156,7 +156,7 @@ impl Game {
     }
 
     pub(crate) fn strategy_in(&self, bytes: &[u8]) -> Result<Strategy> {
-        let names = |player: usize| self.nonlocal("").ok()?.answer_names.get(&player);
+        let names = |player: usize| self.as_nonlocal()?.answer_names.get(&player);
         let mut strategy = strategy::read(bytes, |player, word| {
             names(player)?.iter().position(|name| name.eq_ignore_ascii_case(word))
         })?;

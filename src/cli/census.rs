@@ -52,7 +52,7 @@ impl Census {
             }
             Mode::Done => return Ok(()),
         };
-        terminal.print("")?;
+        terminal.clear();
         output.finish_with(&csv_out::census(&census)?)?;
         picture.map_or(Ok(()), |picture| {
             picture.finish(

@@ -39,7 +39,7 @@ impl Export {
         let target = match (self.format, extension.as_deref()) {
             (Some(target), _) => target,
             (None, None) => {
-                if game.hats().is_some() {
+                if game.as_hats().is_some() {
                     Target::Dimacs
                 } else {
                     Target::Json
@@ -51,7 +51,7 @@ impl Export {
             })?,
         };
         let mut output = terminal.output(self.output.as_deref())?;
-        if let Some(hats) = game.hats() {
+        if let Some(hats) = game.as_hats() {
             require!(target == Target::Dimacs, "a hat game is exported as dimacs");
             let (formula, comments) = hats.formula(self.break_symmetry)?;
             formula

@@ -66,7 +66,7 @@ pub struct LongArgs {
 
 pub enum Mode {
     Plain,
-    Resumable(Checkpoint),
+    Resumable(Box<Checkpoint>),
     /// A shard has been computed, or scripts written; there is no result to show.
     Done,
 }
@@ -94,7 +94,7 @@ impl LongArgs {
         let (control, shard) = (&terminal.control, self.split.shard);
         if let Long::Solve(options) = &work {
             require!(
-                options.count || game.nonlocal("").is_ok(),
+                options.count || game.as_nonlocal().is_some(),
                 "only a nonlocal game's search, or --count, comes in parts; for many hat games, use sweep"
             );
             require!(
@@ -125,7 +125,7 @@ impl LongArgs {
             control,
             terminal.waiting_for(folder),
         )?;
-        let Some(shard) = shard else { return Ok(Mode::Resumable(checkpoint)) };
+        let Some(shard) = shard else { return Ok(Mode::Resumable(Box::new(checkpoint))) };
         checkpoint.run_share(game, control)?;
         terminal.remark(format_args!("shard {shard} is finished, in {}", folder.display()));
         Ok(Mode::Done)

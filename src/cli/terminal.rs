@@ -91,7 +91,7 @@ impl Terminal {
     }
 
     /// Ends the progress bar for good.
-    fn clear(&self) {
+    pub fn clear(&self) {
         self.bar.iter().for_each(ProgressBar::finish_and_clear);
     }
 

@@ -87,7 +87,7 @@ impl<'a> LocalSearch<'a> {
         // The changes since `best`, so that a run of improvements does not copy the table each time.
         let mut since: Vec<usize> = vec![];
         for step in TABU + 1..steps {
-            if self.loss <= goal || (step % 4096 == 0 && control.stopped()) {
+            if self.loss <= goal || (step % 256 == 0 && control.stopped()) {
                 break;
             }
             let input = self.lost[self.stream.below(self.lost.len())] as usize;

@@ -53,10 +53,13 @@ impl Seeker {
             let Some(quotient) = Quotient::new(cover, &symmetries) else { continue };
             // Attempts grow longer, as well as more numerous, with the budget.
             let inputs = quotient.sizes.len() as u64;
-            let length = (8 * inputs).max((inputs * steps).isqrt()).max(200);
+            // In a sparse game each literal is in many inputs, which makes every step dearer.
+            let cost =
+                (quotient.cover.literals.len() / quotient.cover.literal_count() / 8).max(1) as u64;
+            let length = ((8 * inputs).max((inputs * steps).isqrt()) / cost).max(200);
             let choice = LocalSearch::new(&quotient, self.attempts).run(length, goal, control);
             self.offer(cover, quotient.lift(cover, &choice), || format!("local search{name}"));
-            spent += length;
+            spent += length * cost;
         }
     }
 

@@ -18,6 +18,12 @@ pub fn read(bytes: &[u8], game: &Nonlocal) -> Result<(u64, u64)> {
         "the header names {named} players, but the game has {}",
         scenario.players()
     );
+    let distinct: std::collections::BTreeSet<_> = table.rows.iter().map(|row| &row.cells).collect();
+    let is_log = distinct.len() < table.rows.len();
+    require!(
+        table.last.is_some() || is_log,
+        "there is no column called count, and no row repeats as in a list of single rounds"
+    );
     let (mut wins, mut rounds) = (0, 0u64);
     for row in &table.rows {
         let (questions, answers) =

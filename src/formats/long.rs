@@ -52,7 +52,9 @@ impl Long {
             let known = questions.contains(&column)
                 || answers.contains(&column)
                 || last == Some(column)
-                || name.is_empty();
+                || name.is_empty()
+                // A column of remarks is harmless, but one of numbers might be meant to count.
+                || !rows.iter().filter_map(|row| row.cells.get(column)).any(|cell| looks_numeric(cell));
             require!(
                 known,
                 "{}: unknown column {}; besides questions and answers there is one, called {}",
@@ -63,9 +65,11 @@ impl Long {
         }
         require!(!rows.is_empty(), "there are no rows below the header in line {line}");
         let width = header.cells.len();
+        let needed =
+            questions.iter().chain(&answers).chain(&last).max().map_or(0, |column| column + 1);
         for row in rows.iter() {
             require!(
-                row.cells.len() == width,
+                (needed..=width).contains(&row.cells.len()),
                 "line {}: {} cells, but the header has {width}",
                 row.line,
                 row.cells.len()

@@ -33,11 +33,13 @@ impl CsvIn {
                 "there is no header row with two or more columns"
             );
             line = text::decode(&line)?.into_bytes();
+            // One comma and a space may be part of a title.
             let filled = |separator: u8| {
-                line.split(|&byte| byte == separator)
+                let cells = line
+                    .split(|&byte| byte == separator)
                     .skip(1)
-                    .filter(|cell| !cell.trim_ascii().is_empty() && !cell.starts_with(b" "))
-                    .count()
+                    .filter(|cell| !cell.trim_ascii().is_empty());
+                cells.map(|cell| if cell.starts_with(b" ") { 1 } else { 2 }).sum::<usize>() / 2
             };
             match [b';', b'\t', b','].into_iter().rev().max_by_key(|&separator| filled(separator)) {
                 Some(separator) if filled(separator) > 0 && !line.starts_with(b"#") => {

@@ -68,9 +68,11 @@ pub fn decode(bytes: &[u8]) -> Result<String> {
     Ok(text.replace("\r\r\n", "\n").replace("\r\n", "\n").chars().filter_map(plain).collect())
 }
 
-/// The lines, numbered from 1, without comments (`#`, `%` or `//` at the start or after a space).
+/// The lines, numbered from 1, without comments (`#`, `%` or `//` at the start or after a space)
+/// and without the fences that come along from Markdown.
 pub fn uncommented(text: &str) -> impl Iterator<Item = (usize, &str)> {
     (1..).zip(text.lines()).map(|(number, line)| {
+        let line = if line.starts_with("```") { "" } else { line };
         let starts_comment = |&at: &usize| {
             let (before, rest) = line.split_at(at);
             // A spreadsheet's error values and "50 %" are cells, which must not vanish quietly.

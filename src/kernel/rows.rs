@@ -28,6 +28,8 @@ fn sum_strips<T: Lane, V: Vector<T>, const WIDTH: usize>(
     start: T,
     sums: &mut [[T; LANES]],
 ) {
+    // Long rows come from far caches, in more streams than the CPU follows by itself.
+    let ahead = if sums.len() > 64 { 3 * WIDTH } else { 0 };
     for (strip, sums) in sums.chunks_exact_mut(WIDTH).enumerate() {
         let mut totals = [V::splat(start); WIDTH];
         for &row in rows {
@@ -35,10 +37,22 @@ fn sum_strips<T: Lane, V: Vector<T>, const WIDTH: usize>(
             for block in 0..WIDTH {
                 totals[block] = totals[block].add(V::load(&blocks[block].0));
             }
+            if ahead > 0 {
+                (0..WIDTH).for_each(|block| prefetch(blocks.as_ptr().wrapping_add(ahead + block)));
+            }
         }
         for block in 0..WIDTH {
             totals[block].store(&mut sums[block]);
         }
+    }
+}
+
+#[inline(always)]
+fn prefetch<T>(_address: *const T) {
+    // SAFETY: SSE is part of x86-64, and a prefetch reads nothing, so any address will do.
+    #[cfg(target_arch = "x86_64")]
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_address.cast());
     }
 }
 

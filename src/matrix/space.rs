@@ -1,7 +1,5 @@
 //! What the matrix engine needs to know of a game.
 
-use std::fmt::Write;
-
 use num_bigint::BigInt;
 
 use crate::sampling::Payoffs;
@@ -25,12 +23,16 @@ impl Side {
     /// A strategy's name, such as `A013`. The letter keeps spreadsheets from reading a number.
     pub fn label(&self, digits: &[usize]) -> String {
         let wide = self.radices.iter().any(|&radix| radix > 10);
-        let mut label = String::from(["A", "B"][self.index]);
+        let mut label = String::with_capacity(2 * digits.len());
+        label.push(['A', 'B'][self.index]);
         for (place, digit) in digits.iter().enumerate() {
             if place > 0 && (wide || self.breaks.contains(&place)) {
                 label.push('_');
             }
-            write!(label, "{digit}").expect("a string takes any text");
+            match digit {
+                0..10 => label.push(char::from(b'0' + *digit as u8)),
+                _ => label.push_str(&digit.to_string()),
+            }
         }
         label
     }

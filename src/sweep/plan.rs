@@ -182,9 +182,9 @@ impl Job {
             .filter(|file| (0..names.len()).any(|name| file.uses(name)));
         let templates =
             || [&game].into_iter().chain(&file).chain(options.iter().map(|(_, template)| template));
-        if let Some(unused) = (0..names.len()).find(|&name| {
-            !game.uses(name) && !options.iter().any(|(_, template)| template.uses(name))
-        }) {
+        if let Some(unused) =
+            (0..names.len()).find(|&name| !templates().any(|template| template.uses(name)))
+        {
             refuse!(
                 "the grid has {0}, but {{{0}}} is not in the game, its file or an option",
                 names[unused]

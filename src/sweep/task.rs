@@ -205,9 +205,10 @@ impl Task {
     }
 
     fn open(&self, inputs: &Inputs) -> Result<Game> {
-        Game::open_from(&self.game, &self.game_options, |name| inputs.exists(name), &|name| {
-            inputs.read(name)
-        })
+        let read = |name: &str| {
+            self.filled.clone().map_or_else(|| inputs.read(name), |text| Ok(text.into_bytes()))
+        };
+        Game::open_from(&self.game, &self.game_options, |name| inputs.exists(name), &read)
     }
 
     /// About how many bytes the task will write, or why it will fail.
@@ -297,7 +298,7 @@ impl Task {
             }
             Verb::Census(options) => {
                 let census = game.census(options, control)?;
-                let (best, count) = if game.nonlocal("").is_ok_and(|game| game.minimize) {
+                let (best, count) = if game.as_nonlocal().is_some_and(|game| game.minimize) {
                     &census.counts[0]
                 } else {
                     census.top()

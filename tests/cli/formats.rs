@@ -19,6 +19,7 @@ fn tables_as_people_save_them() {
         "sep=;\nMy inequality;;\n;;\n1;-2,5;3\n4;5;-6\n",
         "\"1\",\"-2,5\",\"3\"\n\"4\",\"5\",\"-6\"\n",
         "1 -2,5 3\n4 5 -6",
+        "```csv\n1,-2.5,3\n4,5,-6\n```",
         "# from a paper\n\nTable 2: the inequality\n1  −2.5\t3  % first row\n\n4\u{a0}5 −6\n",
         "1, -5/2, 3.0e0\n4, +5, -6\n",
         ",B0,B1,B2\nA0,1,-2.5,3\nA1,4,5,-6\n",
@@ -167,8 +168,15 @@ fn edge_lists_as_people_type_them() {
 }
 
 #[test]
-fn boards_and_strategies() {
+fn counts_boards_and_strategies() {
     let lab = Lab::new();
+    lab.write("counts", "Run 7\nA;B;X;Y;Count;Remarks\n0;0;0;0;5;fine\n0;0;1;1;2;\n");
+    assert_eq!(
+        lab.json("pvalue chsh --counts counts"),
+        lab.json("pvalue chsh --wins 5 --rounds 7")
+    );
+    lab.write("counts", "x,y,a,b\n0,0,0,0\n1,1,0,0\n");
+    lab.refuses("pvalue chsh --counts counts", "no column called count");
     lab.write("board", "The board\r\nh,t\r\nT,H\r\n");
     assert_eq!(lab.json("chessboard decode --board board")["square"], 3);
     lab.write("board", "HT\nTX\n");

@@ -207,7 +207,7 @@ fn after_the_value() {
     assert_eq!(number("pvalue magic-square --target-p 1e-6", "rounds"), 118.0);
     lab.refuses("pvalue i3322 --wins 1 --rounds 2", "won or lost");
     for (game, face, polytope) in
-        [("chsh", 7, 8), ("i3322", 14, 15), ("cglmp", 23, 24), ("ghz", 25, 26), ("chained", 5, 15)]
+        [("chsh", 7, 8), ("i3322", 14, 15), ("cglmp", 23, 24), ("ghz", 25, 26), ("chained", 11, 15)]
     {
         let expected = json!({ "facet": face + 1 == polytope, "face_dimension": face, "polytope_dimension": polytope });
         assert_eq!(lab.json(&format!("facet {game}")), expected, "{game}");

@@ -123,7 +123,7 @@ fn csv(size: u32, control: &Control) -> Result<Outcome> {
 
 /// `solve` rescores its strategy with the plain evaluator.
 fn solver(size: u32, control: &Control) -> Result<Outcome> {
-    let solution = Game::open(&format!("random:questions={},answers=4,seed=1", 22 + size))?
+    let solution = Game::open(&format!("random:questions={},answers=4,seed=1", 24 + size))?
         .solve(&SolveOptions::default(), control)?;
     control.check()?;
     recheck!(solution.proved, "the search ended without a proof");

@@ -43,7 +43,7 @@ fn who_is_right(game: &Hats, strategy: &Strategy) -> Result<Vec<u8>> {
 
 pub(super) fn explore(notebook: &mut Notebook) -> Result<()> {
     let (game, control) = (Game::open("hats")?, notebook.control.clone());
-    let hats = game.hats().expect("this is a hat game");
+    let hats = game.as_hats().expect("this is a hat game");
     let colorings = integer(radix::count(&hats.colors));
 
     let riddler = game.strategy("riddler", &control)?;

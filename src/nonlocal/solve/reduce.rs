@@ -1,5 +1,7 @@
 //! Drops answers that another answer to the same question equals or beats everywhere.
 
+use std::borrow::Cow;
+
 use super::Options;
 use crate::nonlocal::tensor::{Kept, Tensor, cheapest_first};
 
@@ -9,16 +11,18 @@ const MAX_ANSWERS: usize = 256;
 /// For each player, question and answer, how many answers of the original game it stands for.
 pub type Copies = [Vec<Vec<u64>>];
 
-pub struct Reduced {
-    pub tensor: Tensor,
+pub struct Reduced<'a> {
+    pub tensor: Cow<'a, Tensor>,
     pub kept: Vec<Kept>,
     pub copies: Vec<Vec<Vec<u64>>>,
 }
 
-impl Reduced {
+impl<'a> Reduced<'a> {
     /// A beaten answer may still be optimal, so when counting only duplicates go.
-    pub fn new(whole: &Tensor, mut kept: Vec<Kept>, options: Options) -> Self {
-        let mut tensor = whole.select(&kept);
+    pub fn new(whole: &'a Tensor, mut kept: Vec<Kept>, options: Options) -> Self {
+        let is_whole = kept.iter().map(|own| own.questions.len()).eq(whole.scenario.questions());
+        let mut tensor =
+            if is_whole { Cow::Borrowed(whole) } else { Cow::Owned(whole.select(&kept)) };
         let ones = |own: &Vec<usize>| own.iter().map(|&answers| vec![1; answers]).collect();
         let mut copies: Vec<Vec<Vec<u64>>> =
             tensor.scenario.all_answers().iter().map(ones).collect();
@@ -49,7 +53,7 @@ impl Reduced {
         }
         cheapest_first(&mut kept);
         if shrunk || !kept.is_sorted_by_key(|own| own.player) {
-            tensor = whole.select(&kept);
+            tensor = Cow::Owned(whole.select(&kept));
         }
         let copies = kept.iter().map(|own| std::mem::take(&mut copies[own.player])).collect();
         Self { tensor, kept, copies }

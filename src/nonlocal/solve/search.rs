@@ -200,7 +200,7 @@ impl<'a> Search<'a> {
             let mut plan = self.cheapest_plan(target, &profiles, budget, control);
             if plan.estimate.is_finite() && plan.estimate.min(64.0 * budget as f64) > reorder_at {
                 reorder_at = f64::INFINITY;
-                if let Some(better) = self.try_contrast(&plan, &profiles, budget, control) {
+                if let Some(better) = self.try_contrast(&plan, &profiles, control) {
                     (plan, look_at) = (better, look_at.min(40 * tensor.scores.len() as u64));
                 }
             }
@@ -217,9 +217,11 @@ impl<'a> Search<'a> {
                 look_at = if affordable >= 1 << 28 { u64::MAX } else { 16 * affordable };
                 plan = self.cheapest_plan(target, &profiles, budget, control);
             }
+            // Every shard repeats the planning, so a long search plans relatively less.
+            let patience = if budget >= BOUND_FROM { 2.0 * PATIENCE } else { PATIENCE };
             let fits = plan.estimate
                 <= (self.goal.allowance - self.outcome.work.min(self.goal.allowance)) as f64;
-            if self.tree.blocks.len() == 1 || (fits && plan.estimate <= PATIENCE * budget as f64) {
+            if self.tree.blocks.len() == 1 || (fits && plan.estimate <= patience * budget as f64) {
                 return Ok(Some(plan));
             }
             if budget >= BOUND_FROM && !listing {
@@ -234,7 +236,6 @@ impl<'a> Search<'a> {
         &mut self,
         current: &Plan,
         profiles: &[Profile],
-        budget: u64,
         control: &Control,
     ) -> Option<Plan> {
         let tensor = self.tree.tensor;
@@ -242,13 +243,15 @@ impl<'a> Search<'a> {
             Tree::new(tensor, &order::by_contrast(tensor, self.tree.blocks[0][0]), self.settings);
         let mut suffixes = Suffixes::new(&tree);
         // The choice lasts, so it gets larger samples than the round's other estimates.
-        let budget = budget.max((current.estimate / 32.0).min(1e8) as u64);
-        let current = self.cheapest_plan(current.target, profiles, budget, control);
+        let allowance = (current.estimate / 256.0).clamp(1e5, 2e7) as u64;
+        let mut old = current.clone();
+        self.outcome.work += old.sample(&self.tree, allowance, control);
         // The new tree has no symmetry yet; a global flip, at least, will be found again.
-        let to_beat = 0.8 * current.estimate * self.tree.group.order().min(2) as f64;
+        let to_beat = 0.8 * old.estimate * self.tree.group.order().min(2) as f64;
         std::mem::swap(&mut self.tree, &mut tree);
         std::mem::swap(&mut self.suffixes, &mut suffixes);
-        let plan = self.cheapest_plan(current.target, profiles, budget, control);
+        let mut plan = self.statistical_plan(current.target, profiles);
+        self.outcome.work += plan.sample(&self.tree, allowance, control);
         if plan.estimate < to_beat {
             return Some(plan);
         }
