@@ -72,7 +72,9 @@ def main(binary: str, folder: Path) -> None:
     product, lost = median_time(lambda: rows @ columns.T, 3)
     ours, text = median_time(lambda: run(binary, *"census hats --family affine --threads 1".split()), 15)
     counts = np.bincount(lost.astype(np.uint8).ravel())
-    assert pl.read_csv(text.encode(), infer_schema_length=0)["count"].cast(int).to_list() == list(counts[counts > 0][::-1])
+    assert pl.read_csv(text.encode(), infer_schema_length=0)["count"].cast(int).to_list() == list(
+        counts[counts > 0][::-1]
+    )
     report("affine hats census", ours, "NumPy product alone", product)
 
     paths = [folder / name for name in ("nocomm.csv", "polars.csv", "zeros")]

@@ -39,7 +39,9 @@ def shuffled_table(binary: str, spec: list[str], folder: Path) -> Table:
 
 def cp_sat(table: Table, limit: float) -> int | None:
     model = cp_model.CpModel()
-    first, second = ([[model.new_bool_var("") for _ in range(table.shape[p])] for _ in range(table.shape[p + 2])] for p in (0, 1))
+    first, second = (
+        [[model.new_bool_var("") for _ in range(table.shape[p])] for _ in range(table.shape[p + 2])] for p in (0, 1)
+    )
     for answers in first + second:
         model.add_exactly_one(answers)
     wins = []
@@ -59,12 +61,17 @@ def cp_sat(table: Table, limit: float) -> int | None:
 
 def toqito(table: Table) -> int:
     inputs = table.shape[2] * table.shape[3]
-    return round(float(NonlocalGame(np.full(table.shape[2:], 1 / inputs), table.astype(float)).classical_value()) * inputs)
+    return round(
+        float(NonlocalGame(np.full(table.shape[2:], 1 / inputs), table.astype(float)).classical_value()) * inputs
+    )
 
 
 def write_blocks(table: Table, path: Path) -> None:
     blocks = (
-        "\n".join(" | ".join(" ".join(map(str, table[a, :, x, y])) for y in range(table.shape[3])) for a in range(table.shape[0]))
+        "\n".join(
+            " | ".join(" ".join(map(str, table[a, :, x, y])) for y in range(table.shape[3]))
+            for a in range(table.shape[0])
+        )
         for x in range(table.shape[2])
     )
     rule = "-+-".join(["-" * (2 * table.shape[1] - 1)] * table.shape[3])
@@ -112,6 +119,8 @@ if __name__ == "__main__":
     parser.add_argument("nocomm")
     parser.add_argument("--lkbit")
     parser.add_argument("--kmn")
-    parser.add_argument("--limit", type=float, default=10, help="seconds for CP-SAT; the binaries get ten times as long")
+    parser.add_argument(
+        "--limit", type=float, default=10, help="seconds for CP-SAT; the binaries get ten times as long"
+    )
     with tempfile.TemporaryDirectory() as scratch:
         main(parser.parse_args(), Path(scratch))

@@ -82,7 +82,9 @@ def pvalue(
     raise TypeError("give wins and rounds, or counts")
 
 
-def rounds_needed(game: GameLike, p: float | Fraction | str, rate: float | Fraction | str = 1, **options: object) -> int:
+def rounds_needed(
+    game: GameLike, p: float | Fraction | str, rate: float | Fraction | str = 1, **options: object
+) -> int:
     """The fewest rounds that reach the p-value `p` when the share `rate` of them is won."""
     exact = [str(Fraction(str(number))) for number in (p, rate)]
     return _p_value(native(game, options).rounds_needed(*exact)).rounds

@@ -20,7 +20,12 @@ HARD = "random:kind=correlator,questions=120"
 
 def test_all_three_families():
     square = nocomm.solve("magic-square", count=True)
-    assert (square.value, square.bound, square.proved, square.optimal_count) == (Fraction(8, 9), Fraction(8, 9), True, 144)
+    assert (square.value, square.bound, square.proved, square.optimal_count) == (
+        Fraction(8, 9),
+        Fraction(8, 9),
+        True,
+        144,
+    )
     assert nocomm.evaluate("magic-square", square).value == Fraction(8, 9)
     assert list(nocomm.census("magic-square").values()) == [16, 576, 2016, 1344, 144]
     assert nocomm.solve("chsh", repeat=2).value == Fraction(10, 16)
@@ -43,7 +48,9 @@ def test_matrices_and_heatmaps(tmp_path):
     assert np.array_equal(nocomm.matrix("magic-square"), wins / 9)
     sampled = {"rounds": 100, "seed": 3, "draws": "independent"}
     whole = np.vstack(list(nocomm.matrix_blocks("magic-square", block_rows=7, **sampled)))
-    assert np.array_equal(nocomm.matrix("magic-square", rows=range(5, 9), cols=range(60, 64), **sampled), whole[5:9, 60:])
+    assert np.array_equal(
+        nocomm.matrix("magic-square", rows=range(5, 9), cols=range(60, 64), **sampled), whole[5:9, 60:]
+    )
     assert nocomm.matrix_labels("magic-square")[0][1] == "A001"
     assert nocomm.heatmap("magic-square")._repr_png_().startswith(b"\x89PNG")
     nocomm.heatmap("chsh", format="svg").save(tmp_path / "chsh.svg")
@@ -117,7 +124,9 @@ def test_the_gil_is_released():
 def test_ctrl_c_stops_a_search():
     program = f"import nocomm; game = nocomm.Game('{HARD}'); print(flush=True); nocomm.solve(game)"
     reset = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler); "
-    with subprocess.Popen([sys.executable, "-c", reset + program], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as child:
+    with subprocess.Popen(
+        [sys.executable, "-c", reset + program], stdout=subprocess.PIPE, stderr=subprocess.PIPE
+    ) as child:
         child.stdout.readline()
         time.sleep(0.3)
         child.send_signal(signal.SIGINT)

@@ -35,7 +35,9 @@ def lopsided(seed):
 def test_agrees_with_toqito_on_200_lopsided_games():
     for seed in range(200):
         arrays = lopsided(seed)
-        assert float(nocomm.solve(arrays).value) == pytest.approx(NonlocalGame(*arrays).classical_value(), abs=1e-12), seed
+        assert float(nocomm.solve(arrays).value) == pytest.approx(NonlocalGame(*arrays).classical_value(), abs=1e-12), (
+            seed
+        )
 
 
 def test_reads_what_numpy_and_scipy_save(tmp_path):
@@ -43,7 +45,9 @@ def test_reads_what_numpy_and_scipy_save(tmp_path):
         prob_mat, pred_mat = lopsided(seed)
         np.savez_compressed(tmp_path / "a.npz", pred_mat=np.asfortranarray(pred_mat.astype(bool)), prob_mat=prob_mat)
         np.save(tmp_path / "b.npy", np.asfortranarray(pred_mat * prob_mat).astype(">f8"))
-        scipy.io.savemat(tmp_path / "c.mat", {"note": "text", "V": pred_mat.astype(np.int32), "p": prob_mat}, do_compression=True)
+        scipy.io.savemat(
+            tmp_path / "c.mat", {"note": "text", "V": pred_mat.astype(np.int32), "p": prob_mat}, do_compression=True
+        )
         scipy.io.savemat(tmp_path / "d.mat", {"G": pred_mat * prob_mat, "n": 3})
         for name in ("a.npz", "b.npy", "c.mat", "d.mat"):
             assert nocomm.census(tmp_path / name) == nocomm.census((prob_mat, pred_mat)), (seed, name)

@@ -55,7 +55,7 @@ impl Seeker {
             let inputs = quotient.sizes.len() as u64;
             // In a sparse game each literal is in many inputs, which makes every step dearer.
             let cost =
-                (quotient.cover.literals.len() / quotient.cover.literal_count() / 8).max(1) as u64;
+                (quotient.cover.literals.len() / quotient.cover.literal_count() / 64).max(1) as u64;
             let length = ((8 * inputs).max((inputs * steps).isqrt()) / cost).max(200);
             let choice = LocalSearch::new(&quotient, self.attempts).run(length, goal, control);
             self.offer(cover, quotient.lift(cover, &choice), || format!("local search{name}"));
