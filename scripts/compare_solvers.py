@@ -56,7 +56,7 @@ def cp_sat(table: Table, limit: float) -> int | None:
     solver.parameters.num_workers = 1
     solver.parameters.optimize_with_core = True
     solver.parameters.max_time_in_seconds = limit
-    return round(solver.objective_value) if solver.solve(model) == cp_model.OPTIMAL else None
+    return round(float(solver.objective_value)) if solver.solve(model) == cp_model.OPTIMAL else None
 
 
 def toqito(table: Table) -> int:
