@@ -7,7 +7,8 @@ use super::options::GameOptions;
 use crate::base::error::{Locate, Result, refuse, require, unknown};
 use crate::base::params::{Entry, Params};
 use crate::chessboard::{self, Chessboard};
-use crate::formats::games::array::{Array, interpret, interpret_pair};
+use crate::formats::games::array::Array;
+use crate::formats::games::interpret::{interpret, interpret_pair};
 use crate::formats::games::{self, Hints, Reading};
 use crate::formats::{edges, graph6, text};
 use crate::hats::{self, Graph, Hats};
@@ -123,7 +124,7 @@ impl Game {
     ) -> Result<Self> {
         Self::of_reading(
             "predicate",
-            games::array::interpret_rule(Scenario::new(answers)?, distribution, wins)?,
+            games::interpret::interpret_rule(Scenario::new(answers)?, distribution, wins)?,
             options,
         )
     }

@@ -1,6 +1,7 @@
 //! lkbit's block matrices: bars part the second player's questions, and rules the first's.
 
-use super::array::{Collector, interpret};
+use super::array::Collector;
+use super::interpret::interpret;
 use super::{Format, Hints, Reading, Source};
 use crate::base::error::{Locate, Result, require};
 use crate::formats::sheet::{is_rule, looks_numeric};

@@ -1,6 +1,7 @@
 //! Arrays as MATLAB, Julia, Python and Mathematica write them.
 
-use super::array::{Collector, interpret};
+use super::array::Collector;
+use super::interpret::interpret;
 use super::{Format, Hints, Reading, Source};
 use crate::base::error::{Locate, Result, quoted, refuse, require};
 use crate::formats::text::uncommented;

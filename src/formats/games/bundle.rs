@@ -1,6 +1,7 @@
 //! Files that hold several named arrays: which of them make the game.
 
-use super::array::{Array, Numbers, interpret, interpret_pair};
+use super::array::{Array, Numbers};
+use super::interpret::{interpret, interpret_pair};
 use super::{Hints, Reading, export};
 use crate::base::error::{Error, Locate, Result, refuse, unknown};
 use crate::nonlocal::notation::Notation;
@@ -125,7 +126,7 @@ fn choose(bundle: &Bundle, hints: &Hints) -> Result<Vec<String>> {
     if let Some(names) = hints.array {
         return Ok(names.split(',').map(|name| name.trim().to_owned()).collect());
     }
-    if let Some(pair) = [["prob_mat", "pred_mat"], ["p", "V"]]
+    if let Some(pair) = [["prob_mat", "pred_mat"], ["p", "V"], ["P", "V"]]
         .into_iter()
         .find(|pair| pair.iter().all(|name| has(name)))
     {

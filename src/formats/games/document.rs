@@ -2,7 +2,8 @@
 
 use serde_json::{Map, Value};
 
-use super::array::{Array, Collector, interpret, interpret_rule};
+use super::array::{Array, Collector};
+use super::interpret::{interpret, interpret_rule};
 use super::predicate::Predicate;
 use super::{Format, Hints, Reading};
 use crate::base::error::{Error, Locate, Result, refuse, require, unknown};

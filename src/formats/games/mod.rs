@@ -1,35 +1,34 @@
 //! Nonlocal games in files. A new format is a file with a `FORMAT`, and its line in the list below.
 
 pub mod array;
-mod blocks;
-mod brackets;
 mod bundle;
-mod document;
 pub mod export;
-mod faacets;
 mod floats;
-mod mat;
-mod npy;
+pub mod interpret;
 mod predicate;
-mod table;
 
 use super::text;
 use crate::base::error::{Result, require};
 use crate::nonlocal::Nonlocal;
 use crate::nonlocal::notation::Notation;
 
-/// The first format that recognises a file reads it. Content decides, not the file's name.
-static FORMATS: &[&Format] = &[
-    &npy::NPY,
-    &npy::NPZ,
-    &mat::FORMAT,
-    &faacets::FORMAT,
-    &document::JSON,
-    &document::TOML,
-    &brackets::FORMAT,
-    &blocks::FORMAT,
-    &table::FORMAT,
-];
+macro_rules! formats {
+    ($($module:ident: $($format:ident),+;)*) => {
+        $(mod $module;)*
+        /// The first format that recognises a file reads it. Content decides, not the file's name.
+        static FORMATS: &[&Format] = &[$($(&$module::$format),+),*];
+    };
+}
+
+formats! {
+    npy: NPY, NPZ;
+    mat: FORMAT;
+    faacets: FORMAT;
+    document: JSON, TOML;
+    brackets: FORMAT;
+    blocks: FORMAT;
+    table: FORMAT;
+}
 
 struct Format {
     name: &'static str,

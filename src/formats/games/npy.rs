@@ -4,9 +4,10 @@ use std::io::{Cursor, Write};
 
 use npyz::{DType, Endianness, NpyHeader, Order, TypeChar, WriteOptions, WriterBuilder};
 
-use super::array::{Array, interpret};
+use super::array::Array;
 use super::bundle::{self, Kind};
 use super::export::{Data, Variable};
+use super::interpret::interpret;
 use super::{Format, Hints, Reading, Source};
 use crate::base::error::{Error, Result, refuse, require};
 use crate::formats::text::{MAX_BYTES, read_all};

@@ -1,7 +1,8 @@
 //! Plain tables: a rectangle of coefficients, or a row per term under a header.
 
-use super::array::{Collector, interpret, parse_answers};
+use super::array::Collector;
 use super::document::from_terms;
+use super::interpret::{interpret, parse_answers};
 use super::{Format, Hints, Reading, Source};
 use crate::base::error::{Error, Locate, Result, quoted, require};
 use crate::formats::long::Long;
