@@ -29,7 +29,7 @@ use independent::Independent;
 const MAX_CELLS: u64 = 1_000_000_000_000;
 const MAX_DRAWS: f64 = 1e16;
 const TILE_CELLS: u64 = 1 << 15;
-const TILE_DRAWS: u64 = 1 << 20;
+const TILE_DRAWS: u64 = 1 << 22;
 
 /// Which questions the cells of a Monte Carlo matrix are played on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
