@@ -56,14 +56,13 @@ def cp_sat(table: Table, limit: float) -> int | None:
     solver.parameters.num_workers = 1
     solver.parameters.optimize_with_core = True
     solver.parameters.max_time_in_seconds = limit
-    return round(float(solver.objective_value)) if solver.solve(model) == cp_model.OPTIMAL else None
+    return round(solver.objective_value) if solver.solve(model) == cp_model.OPTIMAL else None
 
 
 def toqito(table: Table) -> int:
-    inputs = table.shape[2] * table.shape[3]
-    return round(
-        float(NonlocalGame(np.full(table.shape[2:], 1 / inputs), table.astype(float)).classical_value()) * inputs
-    )
+    inputs: int = table.shape[2] * table.shape[3]
+    value: float = NonlocalGame(np.full(table.shape[2:], 1 / inputs), table.astype(float)).classical_value()
+    return round(value * inputs)
 
 
 def write_blocks(table: Table, path: Path) -> None:
