@@ -26,8 +26,7 @@ impl Game {
     /// At a time limit or on cancellation, the result is the best strategy so far with a valid
     /// bound, and [`Solution::proved`] is false.
     pub fn solve(&self, options: &SolveOptions, control: &Control) -> Result<Solution> {
-        let control =
-            &options.time_limit.into_iter().fold(control.clone(), Control::with_time_limit);
+        let control = &control.limited_by(options.time_limit);
         let search = || control.aside().or_time_limit(DEFAULT_SEARCH);
         let mut solution = match &self.family {
             Family::Nonlocal(game) => solve_nonlocal(game, options, control)?,

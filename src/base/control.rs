@@ -95,6 +95,11 @@ impl Control {
         self.cancelled() || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
     }
 
+    /// A copy of this control that also keeps to `limit`, if there is one.
+    pub(crate) fn limited_by(&self, limit: Option<Duration>) -> Self {
+        limit.map_or_else(|| self.clone(), |limit| self.clone().with_time_limit(limit))
+    }
+
     /// This control, with `limit` if it has no time limit of its own.
     pub(crate) fn or_time_limit(self, limit: Duration) -> Self {
         if self.deadline.is_some() { self } else { self.with_time_limit(limit) }

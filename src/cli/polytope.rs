@@ -7,7 +7,6 @@ use clap::Args;
 use super::GameArgs;
 use super::terminal::{Terminal, row};
 use crate::api::seconds;
-use crate::base::control::Control;
 use crate::base::error::Result;
 
 /// Whether an inequality is a facet of the local polytope, by exact rank
@@ -49,8 +48,7 @@ pub struct NoSignalling {
 
 impl NoSignalling {
     pub fn run(self, terminal: &Terminal) -> Result<()> {
-        let control =
-            self.time_limit.into_iter().fold(terminal.control.clone(), Control::with_time_limit);
+        let control = terminal.control.limited_by(self.time_limit);
         let value = self.game.open()?.no_signalling_value(&control)?;
         terminal.answer(&serde_json::json!({ "value": value, "numerical": true }), || {
             vec![row("value", format!("{value:.7}, numerical"))]

@@ -8,7 +8,6 @@ use clap::{ArgGroup, Args};
 use super::GameArgs;
 use super::terminal::{Terminal, row};
 use crate::api::{Experiment, seconds};
-use crate::base::control::Control;
 use crate::base::error::Result;
 use crate::base::exact::{self, Rational, readable};
 
@@ -52,8 +51,7 @@ impl Pvalue {
                 Experiment::Score { wins: self.wins.unwrap_or(0), rounds: self.rounds.unwrap_or(0) }
             }
         };
-        let control =
-            self.time_limit.into_iter().fold(terminal.control.clone(), Control::with_time_limit);
+        let control = terminal.control.limited_by(self.time_limit);
         let result = self.game.open()?.p_value(&experiment, &control)?;
         let p = match result.log10_p {
             -4.0.. => format!("{:.7}", result.p),

@@ -9,7 +9,6 @@ use super::GameArgs;
 use super::long::{LongArgs, Mode};
 use super::terminal::{Terminal, row};
 use crate::api::{Game, SolveOptions};
-use crate::base::control::Control;
 use crate::base::error::{Error, Result};
 use crate::base::exact::readable;
 use crate::base::outcome::Solution;
@@ -37,11 +36,7 @@ impl Solve {
         let game = self.game.open()?;
         if let Some(path) = &self.all {
             let mut output = terminal.output(Some(path))?;
-            let control = self
-                .options
-                .time_limit
-                .into_iter()
-                .fold(terminal.control.clone(), Control::with_time_limit);
+            let control = terminal.control.limited_by(self.options.time_limit);
             game.for_each_optimum(&control, |strategy| {
                 Ok(writeln!(
                     output,

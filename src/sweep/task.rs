@@ -224,7 +224,7 @@ impl Task {
         let (started, limit) = (Instant::now(), self.time_limit.map(|limit| limit.as_secs_f64()));
         let mut record =
             Record { status: Status::Ok, cells: BTreeMap::new(), seconds: 0.0, limit, bytes: None };
-        let limited = self.time_limit.into_iter().fold(control.clone(), Control::with_time_limit);
+        let limited = control.limited_by(self.time_limit);
         if let Err(error) = self.fill(&mut record, inputs, folder, &limited) {
             record.status = match error.kind() {
                 ErrorKind::Stopped => Status::Timeout,
