@@ -6,6 +6,7 @@ mod game;
 mod matrix;
 mod options;
 mod store;
+mod strategy;
 mod verbs;
 
 pub use analysis::{Experiment, PValue};

@@ -2,10 +2,14 @@
 
 mod docs;
 mod formats;
+mod graphs;
 mod known_values;
 mod limits;
 mod long_runs;
 mod matrix;
+mod other_tools;
+mod pictures;
+mod side_files;
 mod stored;
 mod sweep;
 
@@ -75,6 +79,14 @@ impl Lab {
     #[track_caller]
     fn json(&self, line: &str) -> Value {
         serde_json::from_str(&self.run(&format!("{line} --json"))).unwrap()
+    }
+
+    /// All that a successful command shows: its standard output, then its remarks.
+    #[track_caller]
+    fn shown(&self, line: &str) -> String {
+        let output = self.output(line);
+        assert!(output.status.success(), "{line}: {}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8([output.stdout, output.stderr].concat()).unwrap()
     }
 
     /// Asserts that the command is refused as bad input, with `cause` in the message.

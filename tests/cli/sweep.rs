@@ -160,28 +160,3 @@ fn the_whole_plan_is_checked_first() {
         assert!(!lab.path("out").exists());
     }
 }
-
-#[cfg(unix)]
-#[test]
-fn slurm_scripts_keep_names_as_text() {
-    let lab = Lab::new();
-    let (plan, out) = ("it's $(touch pwned).toml", "a b\n#SBATCH `touch pwned`");
-    lab.write(plan, "[[job]]\nverb = 'solve'\ngame = 'cglmp:d={d}'\ngrid = { d = [2, 3, 4] }");
-    assert!(
-        lab.command("sweep --slurm 2 --out").args([out, plan]).output().unwrap().status.success()
-    );
-    for (script, task) in [("shard", "0"), ("shard", "1"), ("merge", "")] {
-        let script = lab.path(&format!("{out}/{script}.sbatch"));
-        assert!(
-            std::process::Command::new("sh")
-                .arg(script)
-                .env("SLURM_ARRAY_TASK_ID", task)
-                .output()
-                .unwrap()
-                .status
-                .success()
-        );
-    }
-    assert_eq!(column(&lab.read(&format!("{out}/results.csv")), "value"), ["2"; 3]);
-    assert!(lab.path(&format!("{out}/report.html")).exists() && !lab.path("pwned").exists());
-}
