@@ -1,6 +1,7 @@
 //! What every layer needs: errors, exact numbers, parameters and control over long work.
 
 pub mod control;
+pub mod draft;
 pub mod error;
 pub mod exact;
 pub mod histogram;

@@ -1,19 +1,18 @@
-//! Files that appear under their name only when they are complete.
+//! Files that appear under their name only when they are complete, and safely on the disk.
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use tempfile::NamedTempFile;
-
-use super::error::{Error, Locate, Result, require};
+use super::draft::Draft;
+use super::error::{Error, ErrorKind, Result, require};
 
 /// A destination that is checked when it is opened, before the work that fills it.
 pub struct Output {
     name: String,
     writer: BufWriter<Box<dyn Write + Send>>,
     /// The hidden file being written, and the name that it takes when it is finished.
-    pending: Option<(NamedTempFile, PathBuf)>,
+    pending: Option<(Draft, PathBuf)>,
 }
 
 impl Output {
@@ -41,29 +40,43 @@ impl Output {
         let folder =
             target.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
         require!(folder.is_dir(), "cannot write {name}: there is no folder {}", folder.display());
-        let mut builder = tempfile::Builder::new();
-        let create = |hidden: &Path| File::create_new(hidden);
-        let hidden =
-            builder.prefix(".nocomm-").suffix(".part").make_in(folder, create).map_err(refused)?;
+        let draft = Draft::create(folder).map_err(refused)?;
         if let Some(existing) = existing {
-            hidden.as_file().set_permissions(existing.permissions()).map_err(refused)?;
+            draft.file().set_permissions(existing.permissions()).map_err(refused)?;
         }
-        let file = hidden.as_file().try_clone().map_err(refused)?;
-        Ok(open(name, Box::new(file), Some((hidden, target))))
+        let file = draft.file().try_clone().map_err(refused)?;
+        Ok(open(name, Box::new(file), Some((draft, target))))
     }
 
     /// Gives the file its name. Dropping an `Output` instead leaves nothing behind.
     pub fn finish(mut self) -> Result<()> {
         self.flush()?;
-        if let Some((hidden, target)) = self.pending {
-            hidden.persist(target).map_err(|failure| failure.error).at(&self.name)?;
-        }
-        Ok(())
+        let Some((draft, target)) = self.pending.take() else { return Ok(()) };
+        // A second handle is closed, so that the draft stays locked until it has its name.
+        let saved = draft.file().try_clone().and_then(sync_and_close);
+        Ok(saved.and_then(|()| draft.rename(&target)).map_err(|error| self.named(error))?)
     }
 
     pub fn finish_with(mut self, bytes: &[u8]) -> Result<()> {
         self.write_all(bytes)?;
         self.finish()
+    }
+
+    /// Finishes a list whose lines stand alone, given how the work on it ended. If it was stopped,
+    /// the lines so far are kept under a name that says so, and any older file stays as it is.
+    pub fn finish_list(mut self, ended: Result<()>) -> Result<()> {
+        let error = match ended {
+            Ok(()) => return self.finish(),
+            Err(error) if error.kind() == ErrorKind::Stopped => error,
+            Err(error) => return Err(error),
+        };
+        let mut kept = "the list is incomplete".to_owned();
+        if let Some((_, target)) = &mut self.pending {
+            target.as_mut_os_string().push(".incomplete");
+            kept = format!("the lines so far are in {}", target.display());
+        }
+        self.finish()?;
+        Err(Error::new(ErrorKind::Stopped, format!("{error}; {kept}")))
     }
 
     fn named(&self, error: io::Error) -> io::Error {
@@ -79,6 +92,21 @@ impl Write for Output {
     fn flush(&mut self) -> io::Result<()> {
         self.writer.flush().map_err(|error| self.named(error))
     }
+}
+
+/// Waits until a file's bytes are on the disk. A network file system may report a full disk or
+/// an exceeded quota only now, and dropping a `File` would ignore that.
+pub fn sync_and_close(file: File) -> io::Result<()> {
+    // Some file systems cannot sync, which is no failure of the write.
+    let cannot_sync = [io::ErrorKind::Unsupported, io::ErrorKind::InvalidInput];
+    if let Err(error) = file.sync_all()
+        && !cannot_sync.contains(&error.kind())
+    {
+        return Err(error);
+    }
+    #[cfg(unix)]
+    nix::unistd::close(file)?;
+    Ok(())
 }
 
 pub fn write_file(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
