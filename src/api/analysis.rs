@@ -114,7 +114,7 @@ impl Game {
 
     /// Whether the inequality is a facet of the local polytope, by exact arithmetic.
     pub fn facet(&self, control: &Control) -> Result<Facet> {
-        nonlocal::facet(self.nonlocal("the facet test")?, control)
+        nonlocal::facet(self.nonlocal("the facet test")?, &nonlocal::Tuning::default(), control)
     }
 
     /// The best value of any no-signalling box. It is numerical, good to about 10⁻⁷ of the largest weight.

@@ -3,6 +3,7 @@
 mod analysis;
 mod describe;
 mod game;
+mod idle;
 mod matrix;
 mod options;
 mod store;

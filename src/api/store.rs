@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::game::{Family, Game};
 use crate::base::error::{Error, Result};
+use crate::base::job::content_hash;
 use crate::formats::tree::check_version;
 
 const VERSION: usize = 1;
@@ -27,9 +28,7 @@ impl Game {
 
     /// Depends on the rules alone, not on the name or the file that they came from.
     pub(crate) fn content_hash(&self) -> [u8; 32] {
-        let mut hasher = std::io::BufWriter::new(blake3::Hasher::new());
-        serde_json::to_writer(&mut hasher, &self.family).expect("a game is plain data");
-        *hasher.into_inner().expect("a hasher takes any bytes").finalize().as_bytes()
+        content_hash(&self.family)
     }
 
     /// The game that [`Game::save`] wrote.

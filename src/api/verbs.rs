@@ -10,7 +10,7 @@ use crate::base::control::Control;
 use crate::base::error::{Result, refuse, require};
 use crate::base::outcome::{Census, Evaluation, Solution, Strategy, Verdict};
 use crate::chessboard::{self, Decoder};
-use crate::nonlocal::Nonlocal;
+use crate::nonlocal::{Nonlocal, Tuning};
 use crate::sampling::check_rounds;
 use crate::{hats, matrix, nonlocal};
 
@@ -37,6 +37,7 @@ impl Game {
             }
         };
         solution.notes.extend_from_slice(&self.assumed);
+        solution.notes.extend(options.idle(self));
         Ok(solution)
     }
 
@@ -44,13 +45,19 @@ impl Game {
     pub fn for_each_optimum(
         &self,
         control: &Control,
-        visit: impl FnMut(&Strategy) -> Result<()>,
+        mut visit: impl FnMut(&Strategy) -> Result<()>,
     ) -> Result<()> {
-        nonlocal::solve::for_each_optimum(
-            self.nonlocal("listing the optimal strategies")?,
-            control,
-            visit,
-        )
+        self.list_optima(true, control, &mut visit)
+    }
+
+    pub(crate) fn list_optima(
+        &self,
+        symmetry: bool,
+        control: &Control,
+        visit: &mut dyn FnMut(&Strategy) -> Result<()>,
+    ) -> Result<()> {
+        let game = self.nonlocal("listing the optimal strategies")?;
+        nonlocal::solve::for_each_optimum(game, symmetry, &Tuning::default(), control, visit)
     }
 
     /// How many joint strategies have each value.
@@ -65,7 +72,9 @@ impl Game {
     /// ```
     pub fn census(&self, options: &CensusOptions, control: &Control) -> Result<Census> {
         match (&self.family, options.family.as_deref().filter(|&family| family != "full")) {
-            (Family::Nonlocal(game), None) => nonlocal::census(game, !options.no_symmetry, control),
+            (Family::Nonlocal(game), None) => {
+                nonlocal::census(game, !options.no_symmetry, &Tuning::default(), control)
+            }
             (Family::Hats(game), None) => hats::census(game, control),
             (Family::Chessboard(game), None) => chessboard::census(game, control),
             (Family::Hats(game), Some(family)) => {
@@ -104,6 +113,9 @@ impl Game {
             }
         };
         evaluation.notes.extend_from_slice(&self.assumed);
+        if estimate.is_none() {
+            evaluation.notes.extend(options.idle());
+        }
         Ok(Evaluation { estimate: estimate.transpose()?, ..evaluation })
     }
 }
@@ -114,12 +126,9 @@ fn solve_nonlocal(game: &Nonlocal, options: &SolveOptions, control: &Control) ->
         has_wins,
         "--sure-win needs a game whose rounds are won or lost; plain solve gives this one's value"
     );
-    let settings = nonlocal::solve::Options {
-        count: options.count,
-        symmetry: !options.no_symmetry,
-        ..Default::default()
-    };
-    let solution = nonlocal::solve::solve(game, settings, control)?;
+    let settings =
+        nonlocal::solve::Options { count: options.count, symmetry: !options.no_symmetry };
+    let solution = nonlocal::solve::solve(game, settings, &Tuning::default(), control)?;
     let verdict =
         options.sure_win.then(|| match (solution.value.is_one(), solution.bound.is_one()) {
             (true, _) => Verdict::new(Some(true), "a strategy that wins every input"),

@@ -1,13 +1,12 @@
 //! What a caller passes into long work: when to stop, where to report, what is already done.
 
+use std::fmt::Display;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use rayon::prelude::*;
-use serde::{Serialize, de::DeserializeOwned};
-
 use super::error::{Error, Result};
+use super::job::Ledger;
 use crate::kernel::Isa;
 
 /// Cancellation, a time limit and progress reports for one piece of work.
@@ -15,39 +14,22 @@ use crate::kernel::Isa;
 /// Clones share the cancel switch. Work runs on the current rayon pool.
 #[derive(Clone, Default)]
 pub struct Control {
-    cancelled: Arc<AtomicBool>,
+    switch: Arc<Switch>,
     deadline: Option<Instant>,
     progress: Option<Arc<dyn Fn(u64, u64) + Send + Sync>>,
-    ledger: Option<Arc<dyn Ledger>>,
+    remarks: Option<Arc<dyn Fn(String) + Send + Sync>>,
+    pub(super) ledger: Option<Arc<dyn Ledger>>,
     pub(crate) isa: Isa,
 }
 
-/// A record of the finished parts of one long computation, which makes checkpoints and shards.
-pub trait Ledger: Send + Sync {
-    /// Whether this process should compute a part that is not on record.
-    fn owns(&self, part: usize) -> bool;
-    fn recall(&self, stage: &str, part: usize) -> Option<String>;
-    fn record(&self, stage: &str, part: usize, result: String) -> Result<()>;
-}
-
-/// What became of one part of a computation.
-pub enum Part<R> {
-    Done(R),
-    /// Stopped on the way, with what it had so far.
-    Cut(R),
-}
-
-/// The parts of a computation, combined.
-pub struct Gathered<R> {
-    pub result: R,
-    /// The parts that were cut short, never started, or are another shard's.
-    pub missing: Vec<usize>,
-}
-
-impl<R> Gathered<R> {
-    pub fn whole(self) -> Result<R> {
-        if self.missing.is_empty() { Ok(self.result) } else { Err(Error::stopped()) }
-    }
+#[derive(Default)]
+struct Switch {
+    cancelled: AtomicBool,
+    /// Whether the work has seen that it is cancelled, and so is winding up.
+    noticed: AtomicBool,
+    /// If not 0, the switch is thrown when the work has looked at it this many more times.
+    #[cfg(test)]
+    fuse: std::sync::atomic::AtomicU64,
 }
 
 impl Control {
@@ -74,12 +56,32 @@ impl Control {
 
     /// Asks the work to stop soon. A search then returns the best that it has.
     pub fn cancel(&self) {
-        self.cancelled.store(true, Relaxed);
+        self.switch.cancelled.store(true, Relaxed);
+    }
+
+    /// Calls `show` with what a user should hear at once, such as that stored work is redone.
+    pub(crate) fn with_remarks(mut self, show: impl Fn(String) + Send + Sync + 'static) -> Self {
+        self.remarks = Some(Arc::new(show));
+        self
     }
 
     pub(crate) fn with_ledger(mut self, ledger: Arc<dyn Ledger>) -> Self {
         self.ledger = Some(ledger);
         self
+    }
+
+    /// Cancels the work at its `look`-th look at the switch, counting from 1. Unlike a time
+    /// limit, this lets a test stop the work at each step in turn.
+    #[cfg(test)]
+    pub(crate) fn cancelled_at(self, look: u64) -> Self {
+        self.switch.fuse.store(look, Relaxed);
+        self
+    }
+
+    /// How many more looks there are before [`Control::cancelled_at`] takes effect.
+    #[cfg(test)]
+    pub(crate) fn looks_left(&self) -> u64 {
+        self.switch.fuse.load(Relaxed)
     }
 
     /// The control for a side computation, which neither reports progress nor keeps records.
@@ -88,7 +90,20 @@ impl Control {
     }
 
     pub(crate) fn cancelled(&self) -> bool {
-        self.cancelled.load(Relaxed)
+        #[cfg(test)]
+        if self.switch.fuse.fetch_update(Relaxed, Relaxed, |left| left.checked_sub(1)) == Ok(1) {
+            self.cancel();
+        }
+        let cancelled = self.switch.cancelled.load(Relaxed);
+        if cancelled {
+            self.switch.noticed.store(true, Relaxed);
+        }
+        cancelled
+    }
+
+    /// Whether the work has seen that it is cancelled.
+    pub(crate) fn is_winding_up(&self) -> bool {
+        self.switch.noticed.load(Relaxed)
     }
 
     pub(crate) fn stopped(&self) -> bool {
@@ -120,58 +135,42 @@ impl Control {
         }
     }
 
-    /// Computes `count` independent parts in parallel and combines them, in order, with `merge`.
-    ///
-    /// Parts on record are not computed again, and parts of other shards are left out. `stage`
-    /// must change whenever the parts would; `scratch` makes a worker's reusable state.
-    pub(crate) fn gather<S, R>(
-        &self,
-        stage: impl FnOnce() -> String,
-        count: usize,
-        scratch: impl Fn() -> S + Sync,
-        compute: impl Fn(&mut S, usize) -> Result<Part<R>> + Sync,
-        merge: impl Fn(R, R) -> R + Sync,
-    ) -> Result<Gathered<R>>
-    where
-        R: Default + Send + Serialize + DeserializeOwned,
-    {
-        let ledger = self.ledger.as_ref().map(|ledger| (ledger, stage()));
-        let finished = AtomicU64::new(0);
-        let one = |state: &mut Option<S>, part: usize| {
-            let recalled = ledger.as_ref().and_then(|(ledger, stage)| ledger.recall(stage, part));
-            // A stage of one part is not worth sharing out, and later stages may need it.
-            let foreign =
-                count > 1 && ledger.as_ref().is_some_and(|(ledger, _)| !ledger.owns(part));
-            let (result, missing) = match recalled.and_then(|text| serde_json::from_str(&text).ok())
-            {
-                Some(result) => (result, vec![]),
-                None if foreign || self.stopped() => (R::default(), vec![part]),
-                None => match compute(state.get_or_insert_with(&scratch), part)? {
-                    Part::Cut(result) => (result, vec![part]),
-                    Part::Done(result) => {
-                        if let Some((ledger, stage)) = &ledger {
-                            let text = serde_json::to_string(&result).map_err(Error::internal)?;
-                            ledger.record(stage, part, text)?;
-                        }
-                        (result, vec![])
-                    }
-                },
-            };
-            self.report(finished.fetch_add(1, Relaxed) + 1, count as u64);
-            Ok(Gathered { result, missing })
-        };
-        if count == 1 {
-            return one(&mut None, 0);
+    pub(crate) fn remark(&self, text: impl Display) {
+        if let Some(show) = &self.remarks {
+            show(text.to_string());
         }
-        let nothing = || Gathered { result: R::default(), missing: vec![] };
-        // Short runs of parts keep every thread busy when the parts differ greatly in cost.
-        let run = count.div_ceil(32 * rayon::current_num_threads()).max(1);
-        (0..count).into_par_iter().with_max_len(run).map_init(|| None, one).try_reduce(
-            nothing,
-            |mut a, b| {
-                a.missing.extend(b.missing);
-                Ok(Gathered { result: merge(a.result, b.result), missing: a.missing })
-            },
-        )
+    }
+}
+
+/// Looks at the clock once in so much work, for a loop whose steps differ greatly in cost.
+pub struct Pace<'a> {
+    control: &'a Control,
+    every: u64,
+    since_last_look: u64,
+}
+
+impl<'a> Pace<'a> {
+    /// About a millisecond of work, in units of about a cycle.
+    pub const USUAL: u64 = 1 << 20;
+
+    pub fn new(control: &'a Control, every: u64) -> Self {
+        Self { control, every, since_last_look: 0 }
+    }
+
+    /// Counts `work` as done, and says whether the work must stop.
+    #[inline]
+    pub fn must_stop(&mut self, work: u64) -> bool {
+        self.since_last_look += work;
+        if self.since_last_look < self.every {
+            return false;
+        }
+        self.since_last_look = 0;
+        self.control.stopped()
+    }
+
+    /// As [`Pace::must_stop`], for work that has no partial answer.
+    #[inline]
+    pub fn check(&mut self, work: u64) -> Result<()> {
+        if self.must_stop(work) { Err(Error::stopped()) } else { Ok(()) }
     }
 }

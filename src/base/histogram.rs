@@ -6,6 +6,14 @@ use num_bigint::BigUint;
 use num_traits::Zero;
 use serde::{Deserialize, Serialize};
 
+use super::control::{Control, Pace};
+use super::error::Result;
+use super::exact::Rational;
+use super::outcome::Census;
+
+/// The work of one step on a score and its count, beside the count's digits.
+const ENTRY_WORK: u64 = 256;
+
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Histogram(BTreeMap<u128, BigUint>);
 
@@ -23,9 +31,31 @@ impl Histogram {
     }
 
     /// The histogram of the sum of two independent scores.
-    pub fn times(&self, other: &Self) -> Self {
-        let pairs = self.iter().flat_map(|(s, m)| other.iter().map(move |(t, n)| (s + t, m * n)));
-        pairs.collect()
+    pub fn times(&self, other: &Self, control: &Control) -> Result<Self> {
+        let mut pace = Pace::new(control, Pace::USUAL);
+        let mut product = Self::default();
+        for (own_score, own_count) in self.iter() {
+            for (other_score, other_count) in other.iter() {
+                product.add(own_score + other_score, own_count * other_count);
+                pace.check(ENTRY_WORK + own_count.bits() + other_count.bits())?;
+            }
+        }
+        Ok(product)
+    }
+
+    /// The counts by the `value` that each score stands for.
+    pub fn into_census(
+        self,
+        value: impl Fn(u128) -> Rational,
+        control: &Control,
+    ) -> Result<Census> {
+        let mut pace = Pace::new(control, Pace::USUAL);
+        let mut counts = Vec::with_capacity(self.0.len());
+        for (score, count) in self.0 {
+            counts.push((value(score), count));
+            pace.check(ENTRY_WORK)?;
+        }
+        Ok(Census::new(counts))
     }
 
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = (u128, &BigUint)> {

@@ -47,7 +47,7 @@ pub struct Solution {
     /// What no strategy can beat.
     #[serde(with = "as_text")]
     pub bound: Rational,
-    /// Whether `value` meets `bound`.
+    /// Whether `value` meets `bound`, and no count rests on the ties of rounded floats.
     pub proved: bool,
     /// One table per player, with an answer per question.
     pub strategy: Strategy,

@@ -1,105 +1,168 @@
 //! How many decoders have each value, by visiting one of each renaming of the messages.
+//!
+//! The one that is visited gives each board, in turn, a message that is in use or the first new one.
 
 use num_bigint::BigUint;
+use serde::Serialize;
 
 use super::Chessboard;
 use super::cube::Cube;
-use crate::base::control::{Control, Part};
+use crate::base::control::{Control, Pace};
 use crate::base::error::{Result, recheck, require};
 use crate::base::exact::{ratio, roughly};
 use crate::base::histogram::Histogram;
+use crate::base::job::{Job, Part};
 use crate::base::outcome::Census;
 
 const MAX_LOG10_VISITS: f64 = 10.5;
+/// A set of boards must fit in a word.
+const MAX_COINS: usize = 6;
+/// The work is cut into at least this many parts, as long as each has this many boards left.
+const PARTS: usize = 500;
+const BOARDS_IN_A_PART: usize = 8;
+/// The clock is looked at between subtrees with this many boards.
+const BOARDS_UNWATCHED: usize = 5;
 
 pub fn census(game: &Chessboard, control: &Control) -> Result<Census> {
     let cube = Cube::of(game);
-    let boards = 2f64.powi(cube.coins.min(1000) as i32);
-    let usable = (cube.messages as f64).min(boards);
-    // The decoders up to renaming number about m^boards/m!, and never more than a Bell number.
-    let visits = (1..=usable as usize)
-        .map(|used| {
-            boards * (used as f64).log10()
-                - libm::lgamma(used as f64 + 1.0) / std::f64::consts::LN_10
-        })
-        .fold(0.0, f64::max);
+    let visits = log10_visits(cube);
     require!(
-        cube.coins <= 6 && visits <= MAX_LOG10_VISITS,
+        cube.coins <= MAX_COINS && visits <= MAX_LOG10_VISITS,
         "a census would visit about {} decoders; it is limited to 3e10, on at most 7 moves",
         roughly(visits.min(1e15))
     );
-    let mut prefixes = vec![vec![0]];
-    while prefixes.len() < 500 && prefixes[0].len() + 8 < cube.boards() {
-        let extend = |prefix: &Vec<usize>| {
-            (0..cube.messages.min(used(prefix) + 1))
-                .map(|message| [&prefix[..], &[message]].concat())
-                .collect::<Vec<_>>()
-        };
-        prefixes = prefixes.iter().flat_map(extend).collect();
-    }
-    let one = |_: &mut (), part: usize| {
-        let (prefix, classes) = (&prefixes[part], usable as usize);
-        let balls = (0..cube.boards())
-            .map(|board| cube.ball(board).map(|near| 1u64 << near).sum())
-            .collect();
-        let mut walk = Walk {
-            balls,
-            reach: vec![0; classes],
-            counts: vec![vec![0; cube.boards() * classes + 1]; classes + 1],
-        };
-        prefix
-            .iter()
-            .enumerate()
-            .for_each(|(board, &message)| walk.reach[message] |= walk.balls[board]);
-        walk.visit(
-            prefix.len(),
-            used(prefix),
-            walk.reach.iter().map(|boards| boards.count_ones() as usize).sum(),
-        );
-        let named = walk.counts.iter().enumerate().flat_map(|(used, counts)| {
-            let namings: BigUint =
-                (0..used).map(|taken| BigUint::from(cube.messages - taken)).product();
-            (0..).zip(counts).map(move |(won, &count)| (won, &namings * count))
-        });
-        Ok(Part::Done(named.collect()))
-    };
-    let half: Histogram = control
-        .gather(|| "decoders".into(), prefixes.len(), || (), one, Histogram::merged)?
-        .whole()?;
-    let whole = if game.optional { half } else { half.times(&half) };
+    let of_cube = control.gather(&DecoderJob { cube, prefixes: prefixes(cube) })?.whole()?;
+    // With a compulsory flip, odd and even boards are two copies of the cube's game.
+    let whole = if game.optional { of_cube } else { of_cube.times(&of_cube, control)? };
     recheck!(
         whole.total() == BigUint::from(game.messages).pow(1 << game.squares),
         "the census does not count every decoder"
     );
-    Ok(Census::new(
-        whole.iter().map(|(won, count)| (ratio(won, game.messages << game.squares), count.clone())),
-    ))
+    whole.into_census(|won| ratio(won, game.messages << game.squares), control)
+}
+
+/// The decoders that use `k` messages number about `k^boards / k!` up to renaming.
+fn log10_visits(cube: Cube) -> f64 {
+    let boards = 2f64.powi(cube.coins.min(1000) as i32);
+    let usable = (cube.messages as f64).min(boards) as usize;
+    let visits = |used: usize| {
+        let renamings = libm::lgamma(used as f64 + 1.0) / std::f64::consts::LN_10;
+        boards * (used as f64).log10() - renamings
+    };
+    (1..=usable).map(visits).fold(0.0, f64::max)
+}
+
+/// The ways to give messages to the first few boards.
+fn prefixes(cube: Cube) -> Vec<Vec<usize>> {
+    let mut prefixes = vec![vec![0]];
+    while prefixes.len() < PARTS && prefixes[0].len() + BOARDS_IN_A_PART < cube.boards() {
+        let mut longer = vec![];
+        for prefix in &prefixes {
+            let messages = 0..cube.messages.min(used(prefix) + 1);
+            longer.extend(messages.map(|message| [&prefix[..], &[message]].concat()));
+        }
+        prefixes = longer;
+    }
+    prefixes
 }
 
 fn used(prefix: &[usize]) -> usize {
     prefix.iter().max().map_or(0, |last| last + 1)
 }
 
-struct Walk {
+/// A part is the decoders that begin with one prefix.
+#[derive(Serialize)]
+struct DecoderJob {
+    cube: Cube,
+    prefixes: Vec<Vec<usize>>,
+}
+
+impl Job for DecoderJob {
+    const METHOD: (&'static str, u32) = ("chessboard census", 1);
+    type Output = Histogram;
+
+    fn parts(&self) -> usize {
+        self.prefixes.len()
+    }
+
+    fn compute(&self, part: usize, control: &Control) -> Result<Part<Histogram>> {
+        let (cube, prefix) = (self.cube, &self.prefixes[part]);
+        let usable = cube.messages.min(cube.boards());
+        let ball = |board| cube.ball(board).map(|near| 1u64 << near).sum();
+        let mut visitor = Visitor {
+            balls: (0..cube.boards()).map(ball).collect(),
+            reach: vec![0; usable],
+            counts: vec![vec![0; cube.boards() * usable + 1]; usable + 1],
+            pace: Pace::new(control, Pace::USUAL),
+        };
+        for (board, &message) in prefix.iter().enumerate() {
+            visitor.reach[message] |= visitor.balls[board];
+        }
+        let won = visitor.reach.iter().map(|boards| boards.count_ones() as usize).sum();
+        visitor.visit(prefix.len(), used(prefix), won)?;
+
+        let mut histogram = Histogram::default();
+        for (used, counts) in visitor.counts.iter().enumerate() {
+            let namings: BigUint =
+                (0..used).map(|taken| BigUint::from(cube.messages - taken)).product();
+            for (won, &count) in (0..).zip(counts) {
+                histogram.add(won, &namings * count);
+            }
+        }
+        Ok(Part::Done(histogram))
+    }
+
+    fn merge(earlier: Histogram, later: Histogram) -> Histogram {
+        earlier.merged(later)
+    }
+
+    fn name_in_first_release(&self) -> Option<String> {
+        Some("decoders".to_owned())
+    }
+}
+
+struct Visitor<'a> {
+    /// For each board, the boards within one move of it.
     balls: Vec<u64>,
     /// For each message, the boards from which it is within reach.
     reach: Vec<u64>,
     /// By messages used, then by inputs won.
     counts: Vec<Vec<u64>>,
+    pace: Pace<'a>,
 }
 
-impl Walk {
-    fn visit(&mut self, board: usize, used: usize, won: usize) {
-        let Some(&ball) = self.balls.get(board) else { return self.counts[used][won] += 1 };
+impl Visitor<'_> {
+    fn visit(&mut self, board: usize, used: usize, won: usize) -> Result<()> {
+        if self.balls.len() - board <= BOARDS_UNWATCHED {
+            self.finish(board, used, won);
+            return self.pace.check((used as u64 + 1).pow(BOARDS_UNWATCHED as u32));
+        }
         for message in 0..self.reach.len().min(used + 1) {
-            let before = self.reach[message];
-            self.reach[message] |= ball;
-            self.visit(
-                board + 1,
-                used.max(message + 1),
-                won + (ball & !before).count_ones() as usize,
-            );
+            let (before, gained) = self.give(board, message);
+            self.visit(board + 1, used.max(message + 1), won + gained)?;
             self.reach[message] = before;
         }
+        Ok(())
+    }
+
+    /// As `visit`, for the last boards, where nearly all the time goes.
+    fn finish(&mut self, board: usize, used: usize, won: usize) {
+        if board == self.balls.len() {
+            self.counts[used][won] += 1;
+            return;
+        }
+        for message in 0..self.reach.len().min(used + 1) {
+            let (before, gained) = self.give(board, message);
+            self.finish(board + 1, used.max(message + 1), won + gained);
+            self.reach[message] = before;
+        }
+    }
+
+    /// Lets `board` stand for `message`. Returns the message's reach before, and the inputs won.
+    #[inline]
+    fn give(&mut self, board: usize, message: usize) -> (u64, usize) {
+        let (ball, before) = (self.balls[board], self.reach[message]);
+        self.reach[message] |= ball;
+        (before, (ball & !before).count_ones() as usize)
     }
 }

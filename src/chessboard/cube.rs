@@ -8,7 +8,7 @@ use crate::base::radix;
 use crate::cover::{Cover, Imposed, Rule, Symmetry};
 use crate::sampling::Stream;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, serde::Serialize)]
 pub struct Cube {
     pub coins: usize,
     pub messages: usize,

@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::GameArgs;
+use super::extension::Format;
 use super::long::{LongArgs, Mode};
 use super::terminal::Terminal;
+use super::{GameArgs, TimeLimit};
 use crate::api::CensusOptions;
 use crate::base::error::Result;
 use crate::base::output::Output;
@@ -29,6 +30,8 @@ pub struct Census {
     #[arg(long, value_name = "FILE", conflicts_with_all = ["shard", "slurm"])]
     chart: Option<PathBuf>,
     #[command(flatten)]
+    limit: TimeLimit,
+    #[command(flatten)]
     game: GameArgs,
     #[command(flatten)]
     long: LongArgs,
@@ -37,21 +40,22 @@ pub struct Census {
 impl Census {
     pub fn run(self, terminal: &Terminal) -> Result<()> {
         let game = self.game.open()?;
-        let output = Output::create(self.output.as_deref().unwrap_or("-".as_ref()))?;
+        let control = &self.limit.control(terminal);
+        let path = self.output.as_deref().unwrap_or("-".as_ref());
+        Format::Csv.check(path)?;
+        let output = Output::create(path)?;
         let picture = self.chart.as_deref().map(PictureFile::create).transpose()?;
         terminal.remark_notes(&game.notes());
-        let census = match self.long.start(
-            &game,
-            Long::Census(self.options.clone()),
-            self.output.as_deref(),
-            terminal,
-        )? {
-            Mode::Plain => game.census(&self.options, &terminal.control)?,
-            Mode::Resumable(checkpoint) => {
-                game.census(&self.options, &checkpoint.control(&terminal.control))?
-            }
-            Mode::Done => return Ok(()),
-        };
+        terminal.remark_notes(&self.options.idle(&game));
+        let work = Long::Census(self.options.clone());
+        let census =
+            match self.long.start(&game, work, self.output.as_deref(), terminal, control)? {
+                Mode::Plain => game.census(&self.options, control)?,
+                Mode::Resumable(checkpoint) => {
+                    game.census(&self.options, &checkpoint.control(control))?
+                }
+                Mode::Done => return Ok(()),
+            };
         terminal.clear();
         output.finish_with(&csv_out::census(&census)?)?;
         picture.map_or(Ok(()), |picture| {

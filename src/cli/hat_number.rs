@@ -7,6 +7,7 @@ use std::time::Duration;
 use clap::Args;
 use serde_json::json;
 
+use super::extension::Format;
 use super::terminal::Terminal;
 use crate::api::seconds;
 use crate::base::error::{Error, Locate, Result};
@@ -41,7 +42,7 @@ pub struct HatNumber {
 
 impl HatNumber {
     pub fn run(self, terminal: &Terminal) -> Result<()> {
-        let mut output = terminal.output(self.output.as_deref())?;
+        let mut output = terminal.output_of(Format::Csv, self.output.as_deref())?;
         self.save.iter().try_for_each(|folder| create_folder(folder))?;
         let mut rows = Rows::new(&mut output);
         rows.write(["graph", "lower", "upper", "vertices", "arcs", "win", "loss", "table"])?;
@@ -51,12 +52,12 @@ impl HatNumber {
                 .and_then(|line| self.settle(number, &line, terminal))
                 .at(format!("{}: line {number}", self.file.display())))
         };
-        in_order(self.lines()?, WINDOW, produce, |row: Result<Vec<String>>| {
+        let written = in_order(self.lines()?, WINDOW, produce, |row: Result<Vec<String>>| {
             rows.write(row?).and_then(|()| rows.flush())
-        })?;
+        });
         rows.flush()?;
         drop(rows);
-        output.finish()
+        output.finish_list(written)
     }
 
     /// The lines that hold a graph, as they arrive.

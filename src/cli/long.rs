@@ -6,6 +6,7 @@ use clap::Args;
 
 use super::terminal::Terminal;
 use crate::api::Game;
+use crate::base::control::Control;
 use crate::base::error::{Error, Result, require};
 use crate::sweep::{Checkpoint, Cluster, Long, Shard, write_scripts};
 
@@ -83,6 +84,7 @@ impl LongArgs {
         work: Long,
         output: Option<&Path>,
         terminal: &Terminal,
+        control: &Control,
     ) -> Result<Mode> {
         let Some(folder) = &self.out else {
             require!(
@@ -91,7 +93,7 @@ impl LongArgs {
             );
             return Ok(Mode::Plain);
         };
-        let (control, shard) = (&terminal.control, self.split.shard);
+        let shard = self.split.shard;
         if let Long::Solve(options) = &work {
             require!(
                 options.count || game.as_nonlocal().is_some(),
@@ -117,14 +119,8 @@ impl LongArgs {
             shard.is_none() || output.is_none(),
             "a shard writes only into --out; give -o to merge"
         );
-        let checkpoint = Checkpoint::open(
-            folder,
-            shard.unwrap_or(Shard::WHOLE),
-            game,
-            work,
-            control,
-            terminal.waiting_for(folder),
-        )?;
+        let checkpoint =
+            Checkpoint::open(folder, shard.unwrap_or(Shard::WHOLE), game, work, control)?;
         let Some(shard) = shard else { return Ok(Mode::Resumable(Box::new(checkpoint))) };
         checkpoint.run_share(game, control)?;
         terminal.remark(format_args!("shard {shard} is finished, in {}", folder.display()));

@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use super::extension::Format;
 use super::terminal::Terminal;
 use crate::base::error::Result;
-use crate::sweep::merge;
+use crate::sweep::Shards;
 
 /// Put shards together into what the unsplit run gives
 #[derive(Args)]
@@ -22,8 +23,10 @@ pub struct Merge {
 
 impl Merge {
     pub fn run(self, terminal: &Terminal) -> Result<()> {
-        let mut output = terminal.output(self.output.as_deref())?;
-        merge(&self.folders, &mut output, &terminal.control)?;
+        let shards = Shards::find(&self.folders)?;
+        let format = if shards.make_json() { Format::Json } else { Format::Csv };
+        let mut output = terminal.output_of(format, self.output.as_deref())?;
+        shards.merge(&mut output, &terminal.control)?;
         output.finish()
     }
 }

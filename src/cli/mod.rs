@@ -5,6 +5,7 @@ mod census;
 mod chessboard;
 mod eval;
 mod export;
+mod extension;
 mod hat_number;
 mod heatmap;
 mod list;
@@ -21,10 +22,12 @@ mod terminal;
 
 use std::io::Write;
 use std::process::ExitCode;
+use std::time::Duration;
 
 use clap::{Args, CommandFactory, Parser, Subcommand};
 
-use crate::api::{Game, GameOptions};
+use crate::api::{Game, GameOptions, seconds};
+use crate::base::control::Control;
 use crate::base::error::{ErrorKind, Result};
 use terminal::{Global, Terminal};
 
@@ -82,6 +85,20 @@ struct GameArgs {
 impl GameArgs {
     fn open(&self) -> Result<Game> {
         Game::open_with(&self.game, &self.options)
+    }
+}
+
+/// For the verbs whose own options have no time limit.
+#[derive(Args)]
+struct TimeLimit {
+    /// Stop after this long, as Ctrl-C would
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    time_limit: Option<Duration>,
+}
+
+impl TimeLimit {
+    fn control(&self, terminal: &Terminal) -> Control {
+        terminal.within(self.time_limit)
     }
 }
 

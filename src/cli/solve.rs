@@ -1,14 +1,16 @@
 //! `solve`
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 
 use super::GameArgs;
+use super::extension::Format;
 use super::long::{LongArgs, Mode};
 use super::terminal::{Terminal, row};
 use crate::api::{Game, SolveOptions};
+use crate::base::control::Control;
 use crate::base::error::{Error, Result};
 use crate::base::exact::readable;
 use crate::base::outcome::Solution;
@@ -34,30 +36,54 @@ pub struct Solve {
 impl Solve {
     pub fn run(self, terminal: &Terminal) -> Result<()> {
         let game = self.game.open()?;
+        let control = &terminal.within(self.options.time_limit);
         if let Some(path) = &self.all {
-            let mut output = terminal.output(Some(path))?;
-            let control = terminal.control.limited_by(self.options.time_limit);
-            game.for_each_optimum(&control, |strategy| {
-                Ok(writeln!(
-                    output,
-                    "{}",
-                    serde_json::to_string(strategy).map_err(Error::internal)?
-                )?)
-            })?;
-            output.finish()?;
+            self.list_optima(&game, path, terminal, control)?;
             if path.as_os_str() == "-" {
                 return Ok(());
             }
         }
-        let solution =
-            match self.long.start(&game, Long::Solve(self.options.clone()), None, terminal)? {
-                Mode::Plain => game.solve(&self.options, &terminal.control)?,
-                Mode::Resumable(checkpoint) => {
-                    game.solve(&self.options, &checkpoint.control(&terminal.control))?
-                }
-                Mode::Done => return Ok(()),
-            };
+        let work = Long::Solve(self.options.clone());
+        let solution = match self.long.start(&game, work, None, terminal, control)? {
+            Mode::Plain => game.solve(&self.options, control)?,
+            Mode::Resumable(checkpoint) => {
+                game.solve(&self.options, &checkpoint.control(control))?
+            }
+            Mode::Done => {
+                terminal.remark_notes(&game.notes());
+                return Ok(());
+            }
+        };
         terminal.answer(&solution, || rows(&game, &solution))
+    }
+
+    fn list_optima(
+        &self,
+        game: &Game,
+        path: &Path,
+        terminal: &Terminal,
+        control: &Control,
+    ) -> Result<()> {
+        let mut output = terminal.output_of(Format::JsonLines, Some(path))?;
+        if path.as_os_str() == "-" {
+            // No result follows to carry the notes, or to answer the other options.
+            terminal.remark_notes(&game.notes());
+            if self.options.count || self.options.sure_win || !self.long.is_plain() {
+                terminal.remark(
+                    "note: the list takes the place of the result, so --count, --sure-win and \
+                     --out have no effect; give --all a file to have both",
+                );
+            }
+        }
+        if game.as_nonlocal().is_some_and(|game| !game.ties_are_exact()) {
+            terminal.remark("note: this lists the optima of the rounded weights; it is not proved");
+        }
+        let symmetry = !self.options.no_symmetry;
+        let listed = game.list_optima(symmetry, control, &mut |strategy| {
+            let line = serde_json::to_string(strategy).map_err(Error::internal)?;
+            Ok(writeln!(output, "{line}")?)
+        });
+        output.finish_list(listed)
     }
 }
 
@@ -72,23 +98,20 @@ fn rows(game: &Game, solution: &Solution) -> Vec<Vec<String>> {
         ));
         rows.push(row("reason", &verdict.reason));
     }
-    rows.push(row(
-        "value",
-        format!(
-            "{}, {}",
-            readable(&solution.value),
-            if solution.proved { "proved optimal" } else { "the best found; not proved optimal" }
-        ),
-    ));
-    rows.extend(
-        (!solution.proved).then(|| row("bound", format!("{}, proved", readable(&solution.bound)))),
-    );
-    rows.extend(
-        solution
-            .optimal_count
-            .iter()
-            .map(|count| row("optimal", format!("{count} joint strategies"))),
-    );
+    let is_met = solution.value == solution.bound;
+    let standing = match (solution.proved, is_met) {
+        (true, _) => "proved optimal",
+        (false, true) => "optimal for the rounded weights",
+        (false, false) => "the best found; not proved optimal",
+    };
+    rows.push(row("value", format!("{}, {standing}", readable(&solution.value))));
+    if !is_met {
+        rows.push(row("bound", format!("{}, proved", readable(&solution.bound))));
+    }
+    if let Some(count) = &solution.optimal_count {
+        let doubt = if solution.proved { "" } else { ", for the rounded weights" };
+        rows.push(row("optimal", format!("{count} joint strategies{doubt}")));
+    }
     rows.extend(game.spell(&solution.strategy));
     rows.extend(solution.notes.iter().map(|note| row("note", note)));
     rows

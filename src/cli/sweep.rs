@@ -9,7 +9,7 @@ use super::long::Split;
 use super::terminal::{Terminal, row};
 use crate::api::seconds;
 use crate::base::error::{Error, ErrorKind, Locate, Result};
-use crate::sweep::{Plan, Settings, Shard, dry_run, run};
+use crate::sweep::{CHECKPOINT_AFTER, Plan, Settings, Shard, dry_run, run};
 
 /// Run a plan's grid of tasks; the same command again does only what is missing
 #[derive(Args)]
@@ -31,6 +31,9 @@ pub struct Sweep {
     /// Run all failures and time-outs again
     #[arg(long)]
     retry: bool,
+    /// For tests: how long a task runs before its parts are recorded
+    #[arg(long, hide = true, env = "NOCOMM_CHECKPOINT_AFTER", value_parser = seconds)]
+    checkpoint_after: Option<Duration>,
     #[command(flatten)]
     split: Split,
 }
@@ -41,10 +44,19 @@ impl Sweep {
         let keys = plan.check().at(self.plan.display())?;
         let (folder, shard) =
             (&self.out.unwrap_or_default(), self.split.shard.unwrap_or(Shard::WHOLE));
-        let settings = Settings { folder, shard, time_limit: self.time_limit, retry: self.retry };
+        let settings = Settings {
+            folder,
+            shard,
+            time_limit: self.time_limit,
+            retry: self.retry,
+            checkpoint_after: self.checkpoint_after.unwrap_or(CHECKPOINT_AFTER),
+        };
         if self.dry_run {
+            if self.split.slurm.is_some() {
+                terminal.remark("note: --dry-run writes no Slurm scripts");
+            }
             let mut output = terminal.output(None)?;
-            let (tasks, bytes) = dry_run(&plan, &settings, &mut output)?;
+            let (tasks, bytes) = dry_run(&plan, &settings, &mut output, &terminal.control)?;
             output.finish()?;
             terminal.remark(format_args!(
                 "{tasks} tasks, about {} of output",
@@ -60,8 +72,9 @@ impl Sweep {
                 terminal,
             );
         }
-        let tally = run(&plan, &keys, &settings, &terminal.control, terminal.waiting_for(folder))
-            .map_err(|error| match error.kind() {
+        let tally = run(&plan, &keys, &settings, &terminal.control).map_err(|error| match error
+            .kind()
+        {
             ErrorKind::Input => error,
             kind => Error::new(
                 kind,

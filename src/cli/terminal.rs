@@ -8,7 +8,9 @@ use clap::Args;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use serde::Serialize;
 
+use super::extension::Format;
 use crate::base::control::Control;
+use crate::base::draft;
 use crate::base::error::{Error, Result, unknown};
 use crate::base::output::Output;
 use crate::formats::report::aligned;
@@ -16,7 +18,9 @@ use crate::kernel::Isa;
 
 /// Work that is over sooner shows no progress.
 const PROGRESS_AFTER: Duration = Duration::from_millis(400);
-/// How long work has to wind up after Ctrl-C.
+/// How long work has to notice Ctrl-C. What does not, such as reading a file, has nothing to show.
+const NOTICE_WITHIN: Duration = Duration::from_millis(800);
+/// How long work that has noticed may take to write what it has.
 const GRACE: Duration = Duration::from_secs(5);
 
 #[derive(Args)]
@@ -47,12 +51,13 @@ pub struct Terminal {
     pub control: Control,
     pub json: bool,
     pub isa: Option<Isa>,
-    quiet: bool,
+    started: Instant,
     bar: Option<ProgressBar>,
 }
 
 impl Terminal {
     pub fn start(Global { threads, json, quiet, isa }: Global) -> Result<Self> {
+        let started = Instant::now();
         if let Some(threads) = threads {
             rayon::ThreadPoolBuilder::new()
                 .num_threads(threads.into())
@@ -62,11 +67,7 @@ impl Terminal {
         let mut control = Control::default().with_isa(isa.unwrap_or_default());
         let switch = control.clone();
         // Without a handler Ctrl-C just ends the process, which is no reason not to run.
-        _ = ctrlc::set_handler(move || {
-            switch.cancel();
-            std::thread::sleep(GRACE);
-            std::process::exit(1);
-        });
+        _ = ctrlc::set_handler(move || interrupt(&switch));
         let bar = (!quiet && std::io::stderr().is_terminal()).then(|| {
             let style = ProgressStyle::with_template(
                 "{wide_bar} {percent:>3}%  {elapsed} gone, about {eta} left",
@@ -75,7 +76,6 @@ impl Terminal {
             ProgressBar::hidden().with_style(style)
         });
         if let Some(bar) = bar.clone() {
-            let started = Instant::now();
             control = control.with_progress(move |done, total| {
                 if started.elapsed() > PROGRESS_AFTER && bar.is_hidden() && !bar.is_finished() {
                     bar.set_draw_target(ProgressDrawTarget::stderr());
@@ -87,7 +87,20 @@ impl Terminal {
                 bar.set_position(done);
             });
         }
-        Ok(Self { control, json, isa, quiet, bar })
+        if !quiet {
+            let bar = bar.clone();
+            control = control.with_remarks(move |text| {
+                let say = || _ = writeln!(std::io::stderr(), "{text}");
+                bar.as_ref().map_or_else(say, |bar| bar.suspend(say));
+            });
+        }
+        Ok(Self { control, json, isa, started, bar })
+    }
+
+    /// The control for work that must end `limit` after the command started, however long its
+    /// game took to read.
+    pub fn within(&self, limit: Option<Duration>) -> Control {
+        self.control.limited_by(limit.map(|limit| limit.saturating_sub(self.started.elapsed())))
     }
 
     /// Ends the progress bar for good.
@@ -102,6 +115,12 @@ impl Terminal {
             self.clear();
         }
         Output::create(path)
+    }
+
+    /// As [`Terminal::output`], for a file whose name must not promise another format.
+    pub fn output_of(&self, format: Format, path: Option<&Path>) -> Result<Output> {
+        path.map(|path| format.check(path)).transpose()?;
+        self.output(path)
     }
 
     pub fn print(&self, text: impl AsRef<str>) -> Result<()> {
@@ -124,27 +143,24 @@ impl Terminal {
 
     /// A remark on standard error.
     pub fn remark(&self, text: impl std::fmt::Display) {
-        let say = || _ = writeln!(std::io::stderr(), "{text}");
-        match &self.bar {
-            _ if self.quiet => {}
-            Some(bar) => bar.suspend(say),
-            None => say(),
-        }
+        self.control.remark(text);
     }
 
     pub fn remark_notes(&self, notes: &[String]) {
         notes.iter().for_each(|note| self.remark(format_args!("note: {note}")));
     }
+}
 
-    /// What to call when another process holds the journal in `folder`.
-    pub fn waiting_for(&self, folder: &Path) -> impl FnOnce() {
-        move || {
-            self.remark(format_args!(
-                "waiting for another nocomm that is using {}",
-                folder.display()
-            ))
-        }
+/// Asks the work to stop, and ends the process if it does not.
+fn interrupt(control: &Control) {
+    control.cancel();
+    std::thread::sleep(NOTICE_WITHIN);
+    if control.is_winding_up() {
+        std::thread::sleep(GRACE);
     }
+    draft::remove_own();
+    _ = writeln!(std::io::stderr(), "error: {}", Error::stopped());
+    std::process::exit(1);
 }
 
 impl Drop for Terminal {

@@ -3,6 +3,7 @@
 //! Each side is asked the other side's colouring, and answers with its members' joint guess.
 
 use num_bigint::BigInt;
+use serde::Serialize;
 
 use super::game::Hats;
 use crate::base::error::{Error, Result, require, unknown};
@@ -14,12 +15,14 @@ use crate::sampling::Payoffs;
 const MAX_COLORINGS: usize = 1 << 20;
 const MAX_TABLE: usize = 1 << 22;
 
+#[derive(Serialize)]
 pub struct Sides {
     teams: [Team; 2],
     tickets: Vec<u128>,
     needed: i32,
 }
 
+#[derive(Serialize)]
 struct Team {
     side: Side,
     members: Vec<Member>,
@@ -27,6 +30,7 @@ struct Team {
     tallies: Vec<i32>,
 }
 
+#[derive(Serialize)]
 struct Member {
     name: String,
     answers: usize,

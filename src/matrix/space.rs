@@ -8,6 +8,7 @@ pub const ROWS: usize = 0;
 pub const COLUMNS: usize = 1;
 
 /// One side of a game, which may be a team: what it is asked, and its strategies.
+#[derive(serde::Serialize)]
 pub struct Side {
     /// [`ROWS`] or [`COLUMNS`].
     pub index: usize,

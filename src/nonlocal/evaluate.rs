@@ -11,19 +11,27 @@ use crate::base::radix;
 use crate::sampling::{Lottery, estimate, in_batches};
 
 impl Nonlocal {
-    /// The weight that `strategy` hits on each input.
-    fn hits(&self, strategy: &Strategy) -> Vec<i128> {
-        let (mut hits, mut answers) = (Vec::new(), vec![0; strategy.len()]);
+    /// Visits the weight that `strategy` hits on each input, in order.
+    fn for_each_hit(&self, strategy: &Strategy, mut visit: impl FnMut(i128)) {
+        let mut answers = vec![0; strategy.len()];
         radix::for_each(&self.scenario.questions(), |questions| {
-            (0..strategy.len())
-                .for_each(|player| answers[player] = strategy[player][questions[player]]);
-            hits.push(self.weights.numerators[self.scenario.index(questions, &answers)]);
+            for (player, table) in strategy.iter().enumerate() {
+                answers[player] = table[questions[player]];
+            }
+            visit(self.weights.numerators[self.scenario.index(questions, &answers)]);
         });
+    }
+
+    fn hits(&self, strategy: &Strategy) -> Vec<i128> {
+        let mut hits = Vec::with_capacity(self.scenario.inputs());
+        self.for_each_hit(strategy, |weight| hits.push(weight));
         hits
     }
 
     pub fn value(&self, strategy: &Strategy) -> Rational {
-        self.value_of(self.hits(strategy).into_iter().sum())
+        let mut score = 0;
+        self.for_each_hit(strategy, |weight| score += weight);
+        self.value_of(score)
     }
 
     /// An input counts as lost if the round is lost or, where there is no winning and losing, if
@@ -33,22 +41,24 @@ impl Nonlocal {
         check_strategy(strategy, &questions, |player, question| {
             self.scenario.answers(player)[question]
         })?;
-        let (hits, ranges) = (self.hits(strategy), self.scenario.ranges(&self.weights.numerators));
+        let hits = self.hits(strategy);
         let win_or_lose = self.is_win_or_lose();
-        let is_lost = |&input: &usize| match (win_or_lose, self.minimize) {
-            (true, _) => self.tickets[input] > 0 && hits[input] == 0,
-            (false, true) => hits[input] > ranges[input].0,
-            (false, false) => hits[input] < ranges[input].1,
-        };
-        let lost: Vec<usize> = (0..hits.len()).filter(is_lost).collect();
-        let listed = lost
-            .iter()
-            .take(MAX_LOST_LISTED)
-            .map(|&input| radix::digits(input, &questions))
-            .collect();
+        let mut lost = vec![];
+        let mut lost_count = 0;
+        self.scenario.for_each_numbered_input(|input, cells| {
+            let (least, most) = cells.range(&self.weights.numerators);
+            let is_lost = match (win_or_lose, self.minimize) {
+                (true, _) => self.tickets[input] > 0 && hits[input] == 0,
+                (false, true) => hits[input] > least,
+                (false, false) => hits[input] < most,
+            };
+            lost_count += u64::from(is_lost);
+            if is_lost && lost.len() < MAX_LOST_LISTED {
+                lost.push(radix::digits(input, &questions));
+            }
+        });
         let method = format!("summed over all {} inputs", hits.len());
-        let evaluation =
-            Evaluation::exact(self.value_of(hits.iter().sum()), listed, lost.len() as u64, method);
+        let evaluation = Evaluation::exact(self.value(strategy), lost, lost_count, method);
         Ok(Evaluation { notes: self.notes(), ..evaluation })
     }
 

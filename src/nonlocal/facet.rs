@@ -3,70 +3,129 @@
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{One, Zero};
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use super::game::Nonlocal;
 use super::solve::for_each_optimum;
-use super::tensor::Tensor;
-use crate::base::control::Control;
+use super::tuning::Tuning;
+use crate::base::control::{Control, Pace};
 use crate::base::error::{Error, ErrorKind, Result, require};
 use crate::base::exact::grouped;
 use crate::base::outcome::Strategy;
+use crate::base::radix;
 
 const MAX_DIMENSION: usize = 2000;
+/// The work of one operation on an entry of a normal, beside its digits.
+const ENTRY_WORK: u64 = 64;
 
 /// The face of the local polytope on which an inequality is tight.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Facet {
-    /// Whether the face has one dimension less than the polytope.
+    /// Whether the face has one dimension less than the polytope; false if that is not known.
     pub facet: bool,
-    /// The dimension of the affine hull of the optimal strategies.
+    /// The dimension of the affine hull of the optimal strategies, or of those met before a stop.
     pub face_dimension: usize,
     /// The dimension of the local polytope.
     pub polytope_dimension: usize,
+    /// False if the work was stopped, or if rounded input may have broken ties.
+    pub proved: bool,
+    /// Remarks that qualify the result.
+    pub notes: Vec<String>,
+    pub(crate) is_finished: bool,
 }
 
-pub fn facet(game: &Nonlocal, control: &Control) -> Result<Facet> {
-    let axes = game
-        .scenario
-        .all_answers()
-        .iter()
-        .map(|own| 1 + own.iter().map(|answers| answers - 1).sum::<usize>());
-    let length: usize = axes.product();
+impl Serialize for Facet {
+    fn serialize<S: Serializer>(&self, to: S) -> std::result::Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Keys<'a> {
+            /// Null, not false, where the work was stopped.
+            facet: Option<bool>,
+            face_dimension: usize,
+            polytope_dimension: usize,
+            proved: bool,
+            #[serde(skip_serializing_if = "<[_]>::is_empty")]
+            notes: &'a [String],
+        }
+        let &Self { facet, face_dimension, polytope_dimension, proved, .. } = self;
+        let facet = self.is_finished.then_some(facet);
+        Keys { facet, face_dimension, polytope_dimension, proved, notes: &self.notes }.serialize(to)
+    }
+}
+
+pub fn facet(game: &Nonlocal, tuning: &Tuning, control: &Control) -> Result<Facet> {
+    // A vertex has this many Collins-Gisin coordinates, with a leading 1.
+    let axis = |own: &Vec<usize>| 1 + own.iter().map(|answers| answers - 1).sum::<usize>();
+    let length: usize = game.scenario.all_answers().iter().map(axis).product();
     require!(
         length <= MAX_DIMENSION + 1,
         "the local polytope has dimension {}; the limit is 2,000",
         grouped(length - 1)
     );
-    let face = |rank: usize| Facet {
-        facet: rank + 1 == length,
-        face_dimension: rank - 1,
-        polytope_dimension: length - 1,
-    };
-    // Unless every strategy is optimal, the optima lie in a hyperplane and the rank can stop there.
-    let mut opposite = game.clone();
-    opposite.minimize ^= true;
-    let value = |game: &Nonlocal| {
-        super::solve::solve(game, Default::default(), &control.aside())
-            .map(|solution| solution.value)
-    };
-    if Tensor::of(game).0.scores.iter().all(|&score| score == 0)
-        || value(game)? == value(&opposite)?
-    {
-        control.check()?;
-        return Ok(face(length));
+    let (rank, is_finished) =
+        if is_constant(game) { (length, true) } else { rank(game, length, tuning, control)? };
+    let mut notes = game.notes();
+    if !is_finished {
+        notes.push("stopped before the rank was known; the face may have more dimensions".into());
     }
-    let mut complement = Complement::new(length);
-    let listed = for_each_optimum(game, control, |strategy| {
-        complement.add(&vertex(game, strategy));
-        if complement.normals.len() == 1 { Err(Error::stopped()) } else { Ok(()) }
+    Ok(Facet {
+        facet: is_finished && rank + 1 == length,
+        // There is an optimum, even if none was met.
+        face_dimension: rank.max(1) - 1,
+        polytope_dimension: length - 1,
+        proved: is_finished && game.ties_are_exact(),
+        notes,
+        is_finished,
+    })
+}
+
+/// Whether all strategies have the same value.
+///
+/// A strategy's value is linear in each player's table. The tables that differ from the constant
+/// one in at most one answer span all the others, so only their combinations need be compared.
+fn is_constant(game: &Nonlocal) -> bool {
+    let scenario = &game.scenario;
+    // Each player's changes to the constant table, as a question and its answer; first none.
+    let changes = |own: &Vec<usize>| -> Vec<(usize, usize)> {
+        let of_question = |(x, &count): (usize, &usize)| (1..count).map(move |answer| (x, answer));
+        std::iter::once((0, 0)).chain(own.iter().enumerate().flat_map(of_question)).collect()
+    };
+    let changes: Vec<_> = scenario.all_answers().iter().map(changes).collect();
+    let counts: Vec<usize> = changes.iter().map(Vec::len).collect();
+    let constant = game.value(&scenario.constant_strategy());
+    let mut picks = vec![0; counts.len()];
+    while radix::advance(&mut picks, &counts).is_some() {
+        let mut strategy = scenario.constant_strategy();
+        for (player, table) in strategy.iter_mut().enumerate() {
+            let (question, answer) = changes[player][picks[player]];
+            table[question] = answer;
+        }
+        if game.value(&strategy) != constant {
+            return false;
+        }
+    }
+    true
+}
+
+/// The rank of the optimal vertices that were met, and whether that is the rank of them all.
+fn rank(
+    game: &Nonlocal,
+    length: usize,
+    tuning: &Tuning,
+    control: &Control,
+) -> Result<(usize, bool)> {
+    let mut complement = Complement::new(length, Pace::new(control, tuning.check_every));
+    // Some strategy is not optimal, so the optima lie in a hyperplane, and the rank can stop there.
+    let listed = for_each_optimum(game, true, tuning, control, &mut |strategy| {
+        complement.add(&vertex(game, strategy))?;
+        if complement.rank + 1 == length { Err(Error::stopped()) } else { Ok(()) }
     });
     match listed {
-        Err(error) if error.kind() != ErrorKind::Stopped || complement.normals.len() > 1 => {
-            Err(error)
+        Ok(()) => Ok((complement.rank, true)),
+        Err(error) if error.kind() == ErrorKind::Stopped => {
+            Ok((complement.rank, complement.rank + 1 == length))
         }
-        _ => Ok(face(length - complement.normals.len())),
+        Err(error) => Err(error),
     }
 }
 
@@ -74,9 +133,13 @@ pub fn facet(game: &Nonlocal, control: &Control) -> Result<Facet> {
 fn vertex(game: &Nonlocal, strategy: &Strategy) -> Vec<usize> {
     let mut ones = vec![0];
     for (table, answers) in strategy.iter().zip(game.scenario.all_answers()) {
-        let (mut own, mut length) = (vec![0], 1);
+        let mut own = vec![0];
+        let mut length = 1;
         for (&answer, &count) in table.iter().zip(answers) {
-            own.extend((answer + 1 < count).then_some(length + answer));
+            // The last answer has no coordinate.
+            if answer + 1 < count {
+                own.push(length + answer);
+            }
             length += count - 1;
         }
         ones =
@@ -86,38 +149,50 @@ fn vertex(game: &Nonlocal, strategy: &Strategy) -> Vec<usize> {
 }
 
 /// An integer basis of the vectors that are orthogonal to every vertex so far.
-struct Complement {
+struct Complement<'a> {
     normals: Vec<Vec<BigInt>>,
+    /// The rank of those vertices.
+    rank: usize,
+    pace: Pace<'a>,
 }
 
-impl Complement {
-    fn new(length: usize) -> Self {
-        Self {
-            normals: (0..length)
-                .map(|axis| (0..length).map(|place| u8::from(place == axis).into()).collect())
-                .collect(),
-        }
+impl<'a> Complement<'a> {
+    fn new(length: usize, pace: Pace<'a>) -> Self {
+        let unit = |axis| (0..length).map(|place| u8::from(place == axis).into()).collect();
+        Self { normals: (0..length).map(unit).collect(), rank: 0, pace }
     }
 
-    fn add(&mut self, ones: &[usize]) {
-        let mut products: Vec<BigInt> =
-            self.normals.iter().map(|normal| ones.iter().map(|&one| &normal[one]).sum()).collect();
+    /// Takes in the vertex with ones in these places. After a stop, only the rank is still right.
+    fn add(&mut self, ones: &[usize]) -> Result<()> {
+        let product = |normal: &Vec<BigInt>| ones.iter().map(|&one| &normal[one]).sum();
+        let mut products: Vec<BigInt> = self.normals.iter().map(product).collect();
+        // The smallest pivot keeps the entries short.
         let moved = (0..products.len()).filter(|&index| !products[index].is_zero());
-        let Some(pivot) = moved.min_by_key(|&index| products[index].magnitude()) else { return };
+        let Some(pivot) = moved.min_by_key(|&index| products[index].magnitude()) else {
+            return Ok(());
+        };
+        self.rank += 1;
         let (pivot, scale) = (self.normals.swap_remove(pivot), products.swap_remove(pivot));
-        for (normal, product) in
-            self.normals.iter_mut().zip(products).filter(|(_, product)| !product.is_zero())
-        {
-            let mut common = BigInt::zero();
-            for (entry, step) in normal.iter_mut().zip(&pivot) {
-                *entry = &*entry * &scale - step * &product;
-                if !common.is_one() {
-                    common = common.gcd(entry);
+        for (normal, product) in self.normals.iter_mut().zip(products) {
+            if !product.is_zero() {
+                for (entry, step) in normal.iter_mut().zip(&pivot) {
+                    *entry = &*entry * &scale - step * &product;
                 }
-            }
-            if !common.is_one() {
-                normal.iter_mut().for_each(|entry| *entry /= &common);
+                divide_out_common_factor(normal);
+                self.pace.check((ENTRY_WORK + product.bits()) * normal.len() as u64)?;
             }
         }
+        Ok(())
     }
+}
+
+fn divide_out_common_factor(vector: &mut [BigInt]) {
+    let mut common = BigInt::zero();
+    for entry in vector.iter() {
+        common = common.gcd(entry);
+        if common.is_one() {
+            return;
+        }
+    }
+    vector.iter_mut().for_each(|entry| *entry /= &common);
 }

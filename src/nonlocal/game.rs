@@ -106,16 +106,20 @@ impl Nonlocal {
     /// Otherwise Monte Carlo draws inputs uniformly and scales the payoffs to match.
     pub fn from_weights(scenario: Scenario, weights: Weights) -> Result<Self> {
         let weights = weights.reduced();
-        let ranges = checked_ranges(&scenario, &weights.numerators)?;
-        let total: i128 = ranges.iter().map(|range| range.1).sum();
-        let mut wins_or_loses = BigInt::from(total) == weights.denominator;
-        if wins_or_loses {
-            scenario.zip_inputs(&weights.numerators, |input, &weight| {
-                wins_or_loses &= weight == 0 || (weight > 0 && weight == ranges[input].1);
+        check_width(&scenario, &weights.numerators)?;
+        let mut tickets = Vec::with_capacity(scenario.inputs());
+        let mut wins_or_loses = true;
+        scenario.for_each_input(|_, cells| {
+            let (_, most) = cells.range(&weights.numerators);
+            cells.for_each(|place| {
+                let weight = weights.numerators[place];
+                wins_or_loses &= weight == 0 || (weight > 0 && weight == most);
             });
+            tickets.push(most.unsigned_abs());
+        });
+        if !wins_or_loses || BigInt::from(tickets.iter().sum::<u128>()) != weights.denominator {
+            tickets.fill(1);
         }
-        let tickets =
-            ranges.iter().map(|range| if wins_or_loses { range.1 as u128 } else { 1 }).collect();
         Ok(Self::assemble(scenario, weights, tickets))
     }
 
@@ -143,18 +147,19 @@ impl Nonlocal {
         require!(total.bits() < 127, "{}", too_wide());
         let (mut weights, distribution) = (payoffs.reduced(), distribution.reduced());
         let mut fits = true;
-        scenario.zip_inputs(&mut weights.numerators, |input, weight| {
-            let (product, overflowed) = weight.overflowing_mul(distribution.numerators[input]);
-            (*weight, fits) = (product, fits && !overflowed);
+        scenario.for_each_numbered_input(|input, cells| {
+            cells.for_each(|place| {
+                let weight = &mut weights.numerators[place];
+                let product = weight.checked_mul(distribution.numerators[input]);
+                fits &= product.is_some();
+                *weight = product.unwrap_or(0);
+            });
         });
         require!(fits, "{}", too_wide());
         weights.denominator *= distribution.denominator;
-        checked_ranges(&scenario, &weights.numerators)?;
-        Ok(Self::assemble(
-            scenario,
-            weights,
-            distribution.numerators.iter().map(|&share| share as u128).collect(),
-        ))
+        check_width(&scenario, &weights.numerators)?;
+        let tickets = distribution.numerators.into_iter().map(i128::unsigned_abs).collect();
+        Ok(Self::assemble(scenario, weights, tickets))
     }
 
     /// A game that is won when `wins(questions, answers)`.
@@ -189,7 +194,7 @@ impl Nonlocal {
         let total =
             self.tickets.iter().try_fold(0i128, |sum, &held| sum.checked_add_unsigned(held));
         require!(total.is_some_and(|total| total > 0), "the stored distribution is not one");
-        checked_ranges(&self.scenario, &self.weights.numerators).map(drop)
+        check_width(&self.scenario, &self.weights.numerators)
     }
 
     pub fn value_of(&self, score: i128) -> Rational {
@@ -214,14 +219,18 @@ impl Nonlocal {
     pub fn payoff_extremes(&self) -> (i128, i128, bool) {
         let mut seen = Vec::new();
         let (mut least, mut most) = (i128::MAX, i128::MIN);
-        self.scenario.zip_inputs(&self.weights.numerators, |input, &weight| {
-            if self.tickets[input] > 0 {
-                let payoff = self.payoff(input, weight);
-                (least, most) = (least.min(payoff), most.max(payoff));
+        self.scenario.for_each_numbered_input(|input, cells| {
+            if self.tickets[input] == 0 {
+                return;
+            }
+            cells.for_each(|place| {
+                let payoff = self.payoff(input, self.weights.numerators[place]);
+                least = least.min(payoff);
+                most = most.max(payoff);
                 if seen.len() < 3 && !seen.contains(&payoff) {
                     seen.push(payoff);
                 }
-            }
+            });
         });
         (least, most, seen.len() < 3)
     }
@@ -249,6 +258,10 @@ impl Nonlocal {
         table.iter().map(name).collect::<Vec<_>>().join(" ")
     }
 
+    pub fn ties_are_exact(&self) -> bool {
+        true
+    }
+
     pub fn notes(&self) -> Vec<String> {
         let note = |Rounding { rule, effect }: &Rounding| {
             format!(
@@ -259,12 +272,13 @@ impl Nonlocal {
     }
 }
 
-/// Each input's range, once it is certain that no sum of one weight per input overflows.
-fn checked_ranges(scenario: &Scenario, weights: &[i128]) -> Result<Vec<(i128, i128)>> {
-    let ranges = scenario.ranges(weights);
-    let add = |sum: i128, (least, most): &(i128, i128)| {
-        sum.checked_add_unsigned(least.unsigned_abs().max(most.unsigned_abs()))
-    };
-    ranges.iter().try_fold(0, add).ok_or_else(too_wide)?;
-    Ok(ranges)
+/// Makes certain that no sum of one weight per input overflows.
+fn check_width(scenario: &Scenario, weights: &[i128]) -> Result<()> {
+    let mut widest = Some(0i128);
+    scenario.for_each_input(|_, cells| {
+        let (least, most) = cells.range(weights);
+        let size = least.unsigned_abs().max(most.unsigned_abs());
+        widest = widest.and_then(|sum| sum.checked_add_unsigned(size));
+    });
+    widest.map(drop).ok_or_else(too_wide)
 }

@@ -8,12 +8,14 @@ pub mod games;
 mod no_signalling;
 pub mod notation;
 mod pair;
+mod presolve;
 mod pvalue;
 mod repeat;
 mod scenario;
 pub mod solve;
 pub mod symmetry;
 mod tensor;
+mod tuning;
 
 pub use census::census;
 pub use facet::{Facet, facet};
@@ -22,6 +24,7 @@ pub use no_signalling::no_signalling_value;
 pub use pair::Pair;
 pub use pvalue::{log10_tail, rounds_needed};
 pub use scenario::{MAX_ENTRIES, MAX_PLAYERS, Scenario};
+pub use tuning::Tuning;
 
 #[cfg(test)]
 mod tests;

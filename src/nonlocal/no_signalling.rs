@@ -32,8 +32,10 @@ pub fn no_signalling_value(game: &Nonlocal, control: &Control) -> Result<f64> {
 
     // The first input's probabilities sum to 1, and no-signalling carries that to the others.
     let mut first = vec![];
-    scenario.zip_inputs(&variables, |input, &variable| {
-        first.extend((input == 0).then_some((variable, 1.0)))
+    scenario.for_each_numbered_input(|input, cells| {
+        if input == 0 {
+            cells.for_each(|place| first.push((variables[place], 1.0)));
+        }
     });
     problem.add_constraint(&first, ComparisonOp::Eq, 1.0);
     // Summed over one player's answers, a probability does not depend on that player's question.

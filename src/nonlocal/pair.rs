@@ -10,6 +10,7 @@ use crate::base::radix;
 use crate::matrix::{COLUMNS, ROWS, Side, TwoSided};
 use crate::sampling::Payoffs;
 
+#[derive(serde::Serialize)]
 pub struct Pair {
     game: Arc<Nonlocal>,
     sides: [Side; 2],

@@ -1,11 +1,13 @@
 //! Who is asked what, and where each weight lies in a game's table.
 
 use std::ops::Range;
+use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 use crate::base::error::{Error, Result, require};
 use crate::base::exact::roughly;
+use crate::base::outcome::Strategy;
 use crate::base::radix;
 
 /// The most weights that a game's table may have.
@@ -16,12 +18,47 @@ pub const MAX_PLAYERS: usize = 24;
 ///
 /// A table has one axis per player, the first player's slowest. An axis has one *slot* for each
 /// answer to each question, question by question.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(try_from = "Vec<Vec<usize>>", into = "Vec<Vec<usize>>")]
-pub struct Scenario {
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize)]
+#[serde(try_from = "Vec<Vec<usize>>")]
+pub struct Scenario(Arc<Axes>);
+
+/// Shared, as a scenario with millions of questions is itself large.
+#[derive(Debug, PartialEq, Eq, Hash)]
+struct Axes {
     answers: Vec<Vec<usize>>,
-    starts: Vec<Vec<usize>>,
+    /// For each player, each question's first slot, and then the number of slots.
+    starts: Vec<Vec<u32>>,
     strides: Vec<usize>,
+}
+
+/// Where the entries of one input lie in a table: the same columns of several rows.
+#[derive(Clone, Copy)]
+pub struct Cells<'a> {
+    rows: &'a [usize],
+    first: usize,
+    end: usize,
+}
+
+impl Cells<'_> {
+    /// Visits the places in the table's order.
+    #[inline]
+    pub fn for_each(self, mut visit: impl FnMut(usize)) {
+        for row in self.rows {
+            (row + self.first..row + self.end).for_each(&mut visit);
+        }
+    }
+
+    /// The least and the greatest of these entries of `table`.
+    #[inline]
+    pub fn range<T: Ord + Copy>(self, table: &[T]) -> (T, T) {
+        let mut least = table[self.rows[0] + self.first];
+        let mut most = least;
+        self.for_each(|place| {
+            least = least.min(table[place]);
+            most = most.max(table[place]);
+        });
+        (least, most)
+    }
 }
 
 impl TryFrom<Vec<Vec<usize>>> for Scenario {
@@ -31,9 +68,9 @@ impl TryFrom<Vec<Vec<usize>>> for Scenario {
     }
 }
 
-impl From<Scenario> for Vec<Vec<usize>> {
-    fn from(scenario: Scenario) -> Self {
-        scenario.answers
+impl Serialize for Scenario {
+    fn serialize<S: Serializer>(&self, to: S) -> std::result::Result<S::Ok, S::Error> {
+        self.0.answers.serialize(to)
     }
 }
 
@@ -49,9 +86,17 @@ impl Scenario {
 
     /// For a part or a rearrangement of a scenario that has been checked.
     pub(super) fn trusted(answers: Vec<Vec<usize>>) -> Self {
-        let starts: Vec<_> = answers.iter().map(|own| radix::offsets(own)).collect();
-        let slots: Vec<_> = starts.iter().map(|own| own[own.len() - 1]).collect();
-        Self { answers, starts, strides: radix::strides(&slots) }
+        let starts = |own: &Vec<usize>| {
+            let mut end = 0;
+            let ends = own.iter().map(|&count| {
+                end += count as u32;
+                end
+            });
+            std::iter::once(0).chain(ends).collect()
+        };
+        let starts: Vec<Vec<u32>> = answers.iter().map(starts).collect();
+        let slots: Vec<_> = starts.iter().map(|own| own[own.len() - 1] as usize).collect();
+        Self(Arc::new(Axes { answers, starts, strides: radix::strides(&slots) }))
     }
 
     /// Each player has `(questions, answers)`.
@@ -80,56 +125,72 @@ impl Scenario {
     }
 
     pub fn players(&self) -> usize {
-        self.answers.len()
+        self.0.answers.len()
     }
 
     pub fn all_answers(&self) -> &[Vec<usize>] {
-        &self.answers
+        &self.0.answers
     }
 
     pub fn answers(&self, player: usize) -> &[usize] {
-        &self.answers[player]
+        &self.0.answers[player]
+    }
+
+    /// The numbers of answers to some questions of the first player.
+    pub fn radices(&self, questions: &[usize]) -> Vec<usize> {
+        questions.iter().map(|&question| self.answers(0)[question]).collect()
+    }
+
+    /// The number of ways to answer some questions of the first player.
+    pub fn joint_answers(&self, questions: &[usize]) -> usize {
+        questions.iter().map(|&question| self.answers(0)[question]).product()
     }
 
     pub fn most_answers(&self) -> Vec<usize> {
-        self.answers.iter().map(|own| own.iter().copied().max().unwrap_or(1)).collect()
+        self.0.answers.iter().map(|own| own.iter().copied().max().unwrap_or(1)).collect()
     }
 
     /// The number of questions of each player: the radices of an input.
     pub fn questions(&self) -> Vec<usize> {
-        self.answers.iter().map(Vec::len).collect()
+        self.0.answers.iter().map(Vec::len).collect()
     }
 
     pub fn inputs(&self) -> usize {
-        self.answers.iter().map(Vec::len).product()
+        self.0.answers.iter().map(Vec::len).product()
     }
 
     pub fn slots(&self, player: usize) -> usize {
-        self.starts[player][self.answers[player].len()]
+        self.0.starts[player][self.0.answers[player].len()] as usize
     }
 
     #[inline]
     pub fn slots_of(&self, player: usize, question: usize) -> Range<usize> {
-        self.starts[player][question]..self.starts[player][question + 1]
+        let starts = &self.0.starts[player];
+        starts[question] as usize..starts[question + 1] as usize
+    }
+
+    /// The question that a slot belongs to.
+    pub fn question_of(&self, player: usize, slot: usize) -> usize {
+        self.0.starts[player].partition_point(|&start| start as usize <= slot) - 1
     }
 
     /// The question that each of a player's slots belongs to.
     pub fn owners(&self, player: usize) -> Vec<usize> {
-        let repeated = self.answers[player].iter().enumerate();
+        let repeated = self.0.answers[player].iter().enumerate();
         repeated.flat_map(|(question, &count)| std::iter::repeat_n(question, count)).collect()
     }
 
     pub fn stride(&self, player: usize) -> usize {
-        self.strides[player]
+        self.0.strides[player]
     }
 
     pub fn entries(&self) -> usize {
-        self.strides[0] * self.slots(0)
+        self.0.strides[0] * self.slots(0)
     }
 
     pub fn has(&self, questions: &[usize], answers: &[usize]) -> bool {
         let fits = |player: usize| {
-            self.answers[player]
+            self.0.answers[player]
                 .get(questions[player])
                 .is_some_and(|&count| answers[player] < count)
         };
@@ -141,7 +202,7 @@ impl Scenario {
     #[inline]
     pub fn index(&self, questions: &[usize], answers: &[usize]) -> usize {
         (0..self.players())
-            .map(|p| (self.starts[p][questions[p]] + answers[p]) * self.strides[p])
+            .map(|p| (self.0.starts[p][questions[p]] as usize + answers[p]) * self.0.strides[p])
             .sum()
     }
 
@@ -154,12 +215,12 @@ impl Scenario {
             visit(input, &questions, &answers);
             for player in (0..self.players()).rev() {
                 answers[player] += 1;
-                if answers[player] < self.answers[player][questions[player]] {
+                if answers[player] < self.0.answers[player][questions[player]] {
                     break;
                 }
                 (answers[player], questions[player]) = (0, questions[player] + 1);
                 input += input_strides[player];
-                if questions[player] < self.answers[player].len() {
+                if questions[player] < self.0.answers[player].len() {
                     break;
                 }
                 input -= input_strides[player] * std::mem::take(&mut questions[player]);
@@ -176,43 +237,57 @@ impl Scenario {
         table
     }
 
-    /// Visits a table's entries in order, as `visit(input, entry)`.
+    /// Visits the inputs in order, as `visit(questions, cells)`.
     #[inline]
-    pub fn zip_inputs<T>(
-        &self,
-        table: impl IntoIterator<Item = T>,
-        mut visit: impl FnMut(usize, T),
-    ) {
+    pub fn for_each_input(&self, mut visit: impl FnMut(&[usize], Cells)) {
         let last = self.players() - 1;
-        let mut firsts = vec![0];
-        for player in 0..last {
-            let (owners, questions) = (self.owners(player), self.answers[player].len());
-            firsts = firsts
-                .iter()
-                .flat_map(|first| owners.iter().map(move |x| first * questions + x))
-                .collect();
+        let radices = self.questions();
+        let mut questions = vec![0; self.players()];
+        // For each player, where the rows start that the questions of the players before pick out.
+        let mut rows = vec![vec![]; self.players()];
+        rows[0].push(0);
+        let mut changed = Some(0);
+        while let Some(first_changed) = changed {
+            for player in first_changed..last {
+                let (above, below) = rows.split_at_mut(player + 1);
+                below[0].clear();
+                for row in &above[player] {
+                    let slots = self.slots_of(player, questions[player]);
+                    below[0].extend(slots.map(|slot| row + slot * self.stride(player)));
+                }
+            }
+            for question in 0..radices[last] {
+                questions[last] = question;
+                let slots = self.slots_of(last, question);
+                visit(&questions, Cells { rows: &rows[last], first: slots.start, end: slots.end });
+            }
+            changed = radix::advance(&mut questions[..last], &radices[..last]);
         }
-        let (owners, mut table) = (self.owners(last), table.into_iter());
-        for first in firsts {
-            let first = first * self.answers[last].len();
-            owners
-                .iter()
-                .zip(table.by_ref())
-                .for_each(|(question, entry)| visit(first + question, entry));
-        }
+    }
+
+    /// As [`Scenario::for_each_input`], with each input's number in place of its questions.
+    #[inline]
+    pub fn for_each_numbered_input(&self, mut visit: impl FnMut(usize, Cells)) {
+        let mut input = 0;
+        self.for_each_input(|_, cells| {
+            visit(input, cells);
+            input += 1;
+        });
     }
 
     /// The least and the greatest entry of each input.
     pub fn ranges<T: Ord + Copy>(&self, table: &[T]) -> Vec<(T, T)> {
-        let mut ranges: Vec<Option<(T, T)>> = vec![None; self.inputs()];
-        self.zip_inputs(table, |input, &entry| {
-            let (least, most) = ranges[input].unwrap_or((entry, entry));
-            ranges[input] = Some((least.min(entry), most.max(entry)));
-        });
-        ranges.into_iter().flatten().collect()
+        let mut ranges = Vec::with_capacity(self.inputs());
+        self.for_each_input(|_, cells| ranges.push(cells.range(table)));
+        ranges
+    }
+
+    /// The strategy that always gives answer 0.
+    pub fn constant_strategy(&self) -> Strategy {
+        self.0.answers.iter().map(|own| vec![0; own.len()]).collect()
     }
 
     pub fn log10_strategies(&self, player: usize) -> f64 {
-        radix::log10_count(self.answers[player].iter().copied())
+        radix::log10_count(self.0.answers[player].iter().copied())
     }
 }

@@ -1,16 +1,15 @@
 //! A game as the searches see it: small non-negative scores to be maximised.
 
 use num_bigint::BigInt;
+use serde::Serialize;
 
 use super::game::{Nonlocal, gcd_of};
 use super::scenario::Scenario;
 use crate::base::exact::{Rational, ratio};
 use crate::base::outcome::Strategy;
-use crate::base::radix;
-use crate::base::union_find::UnionFind;
 
 /// No sum of one score per input overflows.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Tensor {
     pub scenario: Scenario,
     pub scores: Vec<u128>,
@@ -29,32 +28,25 @@ impl Units {
     }
 }
 
-/// One player of a tensor that is cut from another: who it was, and the questions and answers kept.
-#[derive(Clone, Debug)]
-pub struct Kept {
-    pub player: usize,
-    pub questions: Vec<(usize, Vec<usize>)>,
-}
-
 impl Tensor {
     /// Moves each input's worst weight to 0 and divides out the common factor.
     pub fn of(game: &Nonlocal) -> (Self, Units) {
-        let ranges = game.scenario.ranges(&game.weights.numerators);
-        let worst = |input: usize| if game.minimize { ranges[input].1 } else { ranges[input].0 };
-        let mut scores = Vec::with_capacity(game.scenario.entries());
-        game.scenario.zip_inputs(&game.weights.numerators, |input, weight| {
-            scores.push(weight.abs_diff(worst(input)))
+        let weights = &game.weights.numerators;
+        let mut scores = vec![0; weights.len()];
+        let mut offset = 0;
+        game.scenario.for_each_input(|_, cells| {
+            let (least, most) = cells.range(weights);
+            let worst = if game.minimize { most } else { least };
+            offset += worst;
+            cells.for_each(|place| scores[place] = weights[place].abs_diff(worst));
         });
         let step = gcd_of(scores.iter().copied());
         if step > 1 {
             scores.iter_mut().for_each(|score| *score /= step);
         }
         let step = if game.minimize { -BigInt::from(step) } else { step.into() };
-        let offset = (0..ranges.len()).map(worst).sum();
-        (
-            Self { scenario: game.scenario.clone(), scores },
-            Units { offset, step, denominator: game.weights.denominator.clone() },
-        )
+        let units = Units { offset, step, denominator: game.weights.denominator.clone() };
+        (Self { scenario: game.scenario.clone(), scores }, units)
     }
 
     pub fn players(&self) -> usize {
@@ -69,12 +61,11 @@ impl Tensor {
 
     /// For each question of the first player, the sum of the best scores of its inputs.
     pub fn ceilings(&self) -> Vec<u128> {
-        let mut best = vec![0; self.scenario.inputs()];
-        self.scenario
-            .zip_inputs(&self.scores, |input, &score| best[input] = score.max(best[input]));
-        best.chunks(best.len() / self.scenario.answers(0).len())
-            .map(|own| own.iter().sum())
-            .collect()
+        let mut ceilings = vec![0; self.scenario.answers(0).len()];
+        self.scenario.for_each_input(|questions, cells| {
+            ceilings[questions[0]] += cells.range(&self.scores).1;
+        });
+        ceilings
     }
 
     /// The game of the other players, with no scores yet.
@@ -86,24 +77,25 @@ impl Tensor {
     /// The game that is left to the others when the first player plays `table`.
     pub fn after(&self, table: &[usize]) -> Self {
         let mut rest = self.blank_rest();
-        table
-            .iter()
-            .enumerate()
-            .for_each(|(question, &answer)| add_to(&mut rest.scores, self.line(question, answer)));
+        for (question, &answer) in table.iter().enumerate() {
+            add_to(&mut rest.scores, self.line(question, answer));
+        }
         rest
     }
 
     /// What each slot of `player` earns while the others keep to `strategy`.
     pub fn earnings(&self, player: usize, strategy: &Strategy) -> Vec<u128> {
-        let mut earned = vec![0; self.scenario.slots(player)];
-        let stride = self.scenario.stride(player);
-        for start in self.lines_hit(player, strategy, |other| self.scenario.stride(other)) {
-            earned
-                .iter_mut()
-                .enumerate()
-                .for_each(|(slot, sum)| *sum += self.scores[start + slot * stride]);
+        let (slots, stride) = (self.scenario.slots(player), self.scenario.stride(player));
+        let starts = self.lines_hit(player, strategy, |other| self.scenario.stride(other));
+        // Either way, the inner loop moves through memory in small steps.
+        if stride == 1 {
+            let mut earned = vec![0; slots];
+            starts.iter().for_each(|&start| add_to(&mut earned, &self.scores[start..]));
+            return earned;
         }
-        earned
+        let earned =
+            |slot: usize| starts.iter().map(|start| self.scores[start + slot * stride]).sum();
+        (0..slots).map(earned).collect()
     }
 
     /// Every sum of one played slot per other player, each times that player's `stride`.
@@ -141,97 +133,22 @@ impl Tensor {
         ((0..self.scenario.answers(player).len()).map(best).collect(), total)
     }
 
-    /// The tensor of these players, questions and answers, in the order given.
-    pub fn select(&self, kept: &[Kept]) -> Self {
-        let places = |Kept { player, questions }: &Kept| -> Vec<usize> {
-            let slots = questions.iter().flat_map(|(x, answers)| {
-                answers.iter().map(|a| self.scenario.slots_of(*player, *x).start + a)
-            });
-            slots.map(|slot| slot * self.scenario.stride(*player)).collect()
-        };
-        let axes: Vec<Vec<usize>> = kept.iter().map(places).collect();
-        let (last, outer) = axes.split_last().expect("a game has a player");
-        let mut scores = Vec::with_capacity(axes.iter().map(Vec::len).product());
-        radix::for_each(&outer.iter().map(Vec::len).collect::<Vec<_>>(), |slots| {
-            let start: usize = outer.iter().zip(slots).map(|(axis, &slot)| axis[slot]).sum();
-            scores.extend(last.iter().map(|place| self.scores[start + place]));
-        });
-        let answers =
-            kept.iter().map(|own| own.questions.iter().map(|(_, answers)| answers.len()).collect());
-        Self { scenario: Scenario::trusted(answers.collect()), scores }
-    }
-
-    /// All of the game, as something to cut from.
-    pub fn everything(&self) -> Vec<Kept> {
-        let whole = |player| Kept {
-            player,
-            questions: self
-                .scenario
-                .answers(player)
-                .iter()
-                .map(|&count| (0..count).collect())
-                .enumerate()
-                .collect(),
-        };
-        (0..self.players()).map(whole).collect()
-    }
-
-    /// Splits the game into parts that share no question, and the answer counts of the questions
-    /// that never matter.
-    pub fn independent_parts(&self) -> (Vec<Vec<Kept>>, Vec<usize>) {
-        if self.players() == 1 {
-            return (vec![self.everything()], vec![]);
-        }
-        let questions = self.scenario.questions();
-        let firsts = radix::offsets(&questions);
-        let mut matters = vec![false; self.scenario.inputs()];
-        self.scenario.zip_inputs(&self.scores, |input, &score| matters[input] |= score > 0);
-        let (mut linked, mut matters) =
-            (UnionFind::new(firsts[self.players()]), matters.into_iter());
-        radix::for_each(&questions, |input| {
-            if matters.next() == Some(true) {
-                (1..input.len())
-                    .for_each(|player| linked.join(input[0], firsts[player] + input[player]));
-            }
-        });
-        let (mut parts, mut idle) = (vec![], vec![]);
-        for set in linked.sets() {
-            let mut part: Vec<_> =
-                (0..self.players()).map(|player| Kept { player, questions: vec![] }).collect();
-            for &node in &set {
-                let player = firsts.partition_point(|&first| first <= node) - 1;
-                let answers = self.scenario.answers(player)[node - firsts[player]];
-                match set.len() {
-                    1 => idle.push(answers),
-                    _ => {
-                        part[player].questions.push((node - firsts[player], (0..answers).collect()))
-                    }
-                }
-            }
-            parts.extend((set.len() > 1).then_some(part));
-        }
-        (parts, idle)
-    }
-
-    /// Names the tensor in a record of finished work.
-    pub fn fingerprint(&self) -> String {
+    /// How nocomm 0.1.0 named a tensor in a record of finished work.
+    pub fn name_in_first_release(&self) -> String {
         let mut hasher = blake3::Hasher::new();
         hasher.update(format!("{:?}", self.scenario.all_answers()).as_bytes());
         for scores in self.scores.chunks(1024) {
-            hasher
-                .update(&scores.iter().flat_map(|score| score.to_le_bytes()).collect::<Vec<u8>>());
+            let bytes: Vec<u8> = scores.iter().flat_map(|score| score.to_le_bytes()).collect();
+            hasher.update(&bytes);
         }
         hasher.finalize().to_hex()[..24].to_owned()
     }
 }
 
-/// Puts the players with the fewest strategies first: they are enumerated, and the last responds.
-pub fn cheapest_first(kept: &mut [Kept]) {
-    let size =
-        |own: &Kept| radix::log10_count(own.questions.iter().map(|(_, answers)| answers.len()));
-    kept.sort_by(|a, b| size(a).total_cmp(&size(b)));
-}
-
 pub fn add_to(sums: &mut [u128], line: &[u128]) {
     sums.iter_mut().zip(line).for_each(|(sum, score)| *sum += score);
+}
+
+pub fn subtract_from(sums: &mut [u128], line: &[u128]) {
+    sums.iter_mut().zip(line).for_each(|(sum, score)| *sum -= score);
 }

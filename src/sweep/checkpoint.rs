@@ -1,19 +1,21 @@
 //! One long `solve`, `census` or `matrix`, resumed from a folder or split into shards.
 
 use std::fs::File;
-use std::io::{BufWriter, Seek, SeekFrom, Write};
+use std::io::{BufWriter, IntoInnerError, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
-use super::journal::{Journal, Key, Parts, key};
+use super::journal::{Journal, Key, key};
+use super::ledger::JournalLedger;
+use super::revision::{OLD_COUNTS, Revision};
 use super::shard::{Manifest, Shard, Work};
 use crate::api::{CensusOptions, Game, Matrix, MatrixOptions, SolveOptions};
 use crate::base::control::Control;
 use crate::base::error::{Error, ErrorKind, Locate, Result};
-use crate::base::output::write_file;
+use crate::base::output::{sync_and_close, write_file};
 use crate::formats::matrix_out::MatrixCsv;
 use crate::kernel::Lane;
 use crate::matrix::{Reader, Tile};
@@ -26,6 +28,12 @@ pub enum Long {
     Solve(SolveOptions),
     Census(CensusOptions),
     Matrix(MatrixOptions),
+}
+
+impl Long {
+    pub(super) fn counts_optima_of(&self, game: &Game) -> bool {
+        matches!(self, Self::Solve(options) if options.count) && game.as_nonlocal().is_some()
+    }
 }
 
 pub struct Checkpoint {
@@ -51,7 +59,6 @@ impl Checkpoint {
         game: &Game,
         work: Long,
         control: &Control,
-        waiting: impl FnOnce(),
     ) -> Result<Self> {
         let options = serde_json::to_string(&work).map_err(Error::internal)?;
         let decoder = match &work {
@@ -61,20 +68,36 @@ impl Checkpoint {
             _ => String::new(),
         };
         let task = key([&game.content_hash()[..], options.as_bytes(), decoder.as_bytes()]);
-        let journal = Arc::new(Journal::open(folder, shard, control, waiting)?);
+        let game_file = game_file(folder, &format!("{task:032x}"));
+        // Asked before the journals are read, as another shard may be starting at this moment.
+        let is_resumed = game_file.exists();
+        let journal = Arc::new(Journal::open(folder, shard, control)?);
+        let checkpoint = Self { folder: folder.to_owned(), shard, work, task, journal };
+        if checkpoint.work.counts_optima_of(game) {
+            checkpoint.mark_counts(is_resumed, control)?;
+        }
         Manifest::withdraw(folder, shard);
-        write_file(&game_file(folder, &format!("{task:032x}")), game.save())?;
-        Ok(Self { folder: folder.to_owned(), shard, work, task, journal })
+        write_file(&game_file, game.save())?;
+        Ok(checkpoint)
+    }
+
+    /// Notes the revision that counts are made with. The first release left no such mark.
+    fn mark_counts(&self, is_resumed: bool, control: &Control) -> Result<()> {
+        let mark = key([&self.task.to_le_bytes()[..], b"revision"]);
+        if self.journal.get(mark).is_some() {
+            return Ok(());
+        }
+        if is_resumed {
+            control.remark(format_args!("note: {}: {OLD_COUNTS}", self.folder.display()));
+        }
+        let revision = serde_json::to_string(&Revision::CURRENT).map_err(Error::internal)?;
+        self.journal.put(mark, &revision)
     }
 
     /// The control under which this shard's parts are computed and recorded.
     pub fn control(&self, control: &Control) -> Control {
-        control.clone().with_ledger(Arc::new(Parts {
-            journal: self.journal.clone(),
-            task: self.task,
-            shard: self.shard,
-            from: Instant::now(),
-        }))
+        let ledger = JournalLedger::new(self.journal.clone(), self.task, self.shard);
+        control.clone().with_ledger(Arc::new(ledger))
     }
 
     /// Computes this shard's share of a solve or a census, and leaves the rest to `merge`.
@@ -95,6 +118,7 @@ impl Checkpoint {
     }
 
     fn finish(&self, bytes: u64) -> Result<()> {
+        self.journal.sync()?;
         Manifest::write(
             &self.folder,
             format!("{:032x}", self.task),
@@ -151,6 +175,8 @@ impl Checkpoint {
         })?;
         file.flush().at(partial.display())?;
         let bytes = save(&mut file, end)?;
+        let file = file.into_inner().map_err(IntoInnerError::into_error);
+        file.and_then(sync_and_close).at(partial.display())?;
         std::fs::rename(&partial, &finished).at(finished.display())?;
         self.finish(bytes).map(|()| finished)
     }

@@ -2,55 +2,121 @@
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::time::Instant;
+use std::sync::{Arc, Once};
 
 use super::checkpoint::{Long, game_file, rows_file};
-use super::journal::{Journal, Parts};
+use super::journal::Journal;
+use super::ledger::JournalLedger;
+use super::old_rows::OldRows;
+use super::revision::{OLD_COUNTS, Revision};
 use super::shard::{Manifest, Shard, Work, files_like};
 use crate::api::Game;
 use crate::base::control::Control;
 use crate::base::error::{Error, Locate, Result, require};
+use crate::base::job::{JobName, Ledger};
 use crate::formats::{csv_out, text};
+
+/// The most problems that a refusal lists.
+const MOST_PROBLEMS: usize = 50;
 
 type Found<'a> = (&'a Path, Manifest);
 
-/// Writes what the unsplit run would have: a sweep's `results.csv`, a matrix or a census as CSV,
-/// or a solution as JSON.
-pub fn merge(folders: &[PathBuf], to: &mut dyn Write, control: &Control) -> Result<()> {
-    let shards = complete_set(folders)?;
-    let (folder, Manifest { identity, work, .. }) = &shards[0];
-    let replay = || -> Result<(Game, Control)> {
-        let path = game_file(folder, identity);
-        let game =
-            Game::restore(&std::fs::read_to_string(&path).at(path.display())?).at(path.display())?;
-        let task = u128::from_str_radix(identity, 16).map_err(Error::input).at(folder.display())?;
-        let parts = Parts {
-            journal: Arc::new(Journal::read(folders)?),
-            task,
-            shard: Shard::WHOLE,
-            from: Instant::now(),
+/// All the shards of one piece of work, in order.
+pub struct Shards<'a> {
+    folders: &'a [PathBuf],
+    found: Vec<Found<'a>>,
+}
+
+impl<'a> Shards<'a> {
+    pub fn find(folders: &'a [PathBuf]) -> Result<Self> {
+        Ok(Self { folders, found: complete_set(folders)? })
+    }
+
+    /// Whether they merge into a solution's JSON, and not into CSV.
+    pub fn make_json(&self) -> bool {
+        matches!(self.found[0].1.work, Work::Long(Long::Solve(_)))
+    }
+
+    /// Writes what the unsplit run would have.
+    pub fn merge(&self, to: &mut dyn Write, control: &Control) -> Result<()> {
+        let work = match &self.found[0].1.work {
+            Work::Sweep { tasks } => return interleave(&self.found, *tasks, to, control),
+            Work::Long(work) => work,
         };
-        Ok((game, control.clone().with_ledger(Arc::new(parts))))
-    };
-    match work {
-        Work::Sweep { tasks } => interleave(&shards, *tasks, to),
-        Work::Long(Long::Matrix(_)) => shards.iter().try_for_each(|(folder, manifest)| {
-            let mut rows = open_whole(&rows_file(folder, identity, manifest.shard), manifest)?;
-            Ok(std::io::copy(&mut rows, to).map(drop)?)
-        }),
-        Work::Long(Long::Census(options)) => {
-            let (game, control) = replay()?;
-            Ok(to.write_all(&csv_out::census(&game.census(options, &control)?)?)?)
+        let game = self.game()?;
+        for note in game.notes() {
+            control.remark(format_args!("note: {note}"));
         }
-        Work::Long(Long::Solve(options)) => {
-            let (game, control) = replay()?;
-            Ok(writeln!(
-                to,
-                "{}",
-                serde_json::to_string(&game.solve(options, &control)?).map_err(Error::internal)?
-            )?)
+        match work {
+            Long::Matrix(_) => {
+                for (folder, manifest) in &self.found {
+                    control.check()?;
+                    let path = rows_file(folder, &manifest.identity, manifest.shard);
+                    std::io::copy(&mut open_whole(&path, manifest)?, to)?;
+                }
+            }
+            Long::Census(options) => {
+                let census = game.census(options, &self.replay(&game, work, control)?)?;
+                to.write_all(&csv_out::census(&census)?)?;
+            }
+            Long::Solve(options) => {
+                let solution = game.solve(options, &self.replay(&game, work, control)?)?;
+                writeln!(to, "{}", serde_json::to_string(&solution).map_err(Error::internal)?)?;
+            }
         }
+        Ok(())
+    }
+
+    fn game(&self) -> Result<Game> {
+        let (folder, manifest) = &self.found[0];
+        let path = game_file(folder, &manifest.identity);
+        let text = std::fs::read_to_string(&path).at(path.display())?;
+        Game::restore(&text).at(path.display())
+    }
+
+    /// The control under which the work runs again, with the shards' parts on record.
+    fn replay(&self, game: &Game, work: &Long, control: &Control) -> Result<Control> {
+        let (folder, Manifest { identity, .. }) = &self.found[0];
+        let task = u128::from_str_radix(identity, 16).map_err(Error::input).at(folder.display())?;
+        let journal = Arc::new(Journal::read(self.folders, control)?);
+        let ledger = JournalLedger::new(journal, task, Shard::WHOLE);
+        let replay = Replay { ledger, control: control.clone(), explained: Once::new() };
+        let is_old = self.found.iter().any(|(_, manifest)| manifest.revision == Revision::FIRST);
+        if is_old && work.counts_optima_of(game) {
+            replay.explain(OLD_COUNTS);
+        }
+        Ok(control.clone().with_ledger(Arc::new(replay)))
+    }
+}
+
+/// A merge should have nothing left to compute. If it has, that may take long, so it says why.
+struct Replay {
+    ledger: JournalLedger,
+    control: Control,
+    explained: Once,
+}
+
+impl Replay {
+    fn explain(&self, reason: &str) {
+        self.explained.call_once(|| self.control.remark(format_args!("note: {reason}")));
+    }
+}
+
+impl Ledger for Replay {
+    fn owns(&self, _: usize) -> bool {
+        true
+    }
+
+    fn recall(&self, job: &JobName, part: usize) -> Option<String> {
+        let recalled = self.ledger.recall(job, part);
+        if recalled.is_none() {
+            self.explain("some parts are not in the shards' journals; they are computed now");
+        }
+        recalled
+    }
+
+    fn record(&self, _: &JobName, _: usize, _: String) -> Result<()> {
+        Ok(())
     }
 }
 
@@ -97,16 +163,11 @@ fn complete_set(folders: &[PathBuf]) -> Result<Vec<Found<'_>>> {
     });
     problems
         .extend(missing.map(|index| format!("shard {index}/{} is missing or unfinished", usual.1)));
-    let more = problems
-        .len()
-        .checked_sub(50)
-        .filter(|&more| more > 0)
-        .map(|more| format!("and {more} more"));
-    require!(
-        problems.is_empty(),
-        "cannot merge:\n  {}",
-        problems.into_iter().take(50).chain(more).collect::<Vec<_>>().join("\n  ")
-    );
+    if problems.len() > MOST_PROBLEMS {
+        let more = problems.split_off(MOST_PROBLEMS).len();
+        problems.push(format!("and {more} more"));
+    }
+    require!(problems.is_empty(), "cannot merge:\n  {}", problems.join("\n  "));
     Ok(own)
 }
 
@@ -122,7 +183,7 @@ fn open_whole(path: &Path, manifest: &Manifest) -> Result<impl std::io::Read + u
 }
 
 /// Task `i` is the next row of shard `i mod N`.
-fn interleave(shards: &[Found], tasks: usize, to: &mut dyn Write) -> Result<()> {
+fn interleave(shards: &[Found], tasks: usize, to: &mut dyn Write, control: &Control) -> Result<()> {
     // Each file is read whole and closed, as there may be more shards than open files allowed.
     let load = |(folder, manifest): &Found| -> Result<_> {
         let mut bytes = vec![];
@@ -133,16 +194,22 @@ fn interleave(shards: &[Found], tasks: usize, to: &mut dyn Write) -> Result<()> 
         Ok(csv::Reader::from_reader(std::io::Cursor::new(bytes)))
     };
     let mut readers = shards.iter().map(load).collect::<Result<Vec<_>>>()?;
-    let (mut writer, mut row) = (csv::Writer::from_writer(to), csv::ByteRecord::new());
-    writer.write_byte_record(readers[0].byte_headers()?)?;
+    let (mut writer, mut row) = (csv::Writer::from_writer(to), csv::StringRecord::new());
+    writer.write_record(readers[0].headers()?)?;
+    let mut old_rows = OldRows::default();
     for task in 0..tasks {
+        control.check()?;
         let shard = task % shards.len();
         require!(
-            readers[shard].read_byte_record(&mut row)?,
+            readers[shard].read_record(&mut row)?,
             "shard {shard}/{} has too few rows",
             shards.len()
         );
-        writer.write_byte_record(&row)?;
+        if shards[shard].1.revision == Revision::FIRST {
+            old_rows.vet(&mut row);
+        }
+        writer.write_byte_record(row.as_byte_record())?;
     }
+    old_rows.remark(control);
     Ok(writer.flush()?)
 }

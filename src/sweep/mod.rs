@@ -3,19 +3,22 @@
 mod checkpoint;
 mod grid;
 mod journal;
+mod ledger;
 mod merge;
+mod old_rows;
 mod pivot;
 mod plan;
 mod report;
+mod revision;
 mod runner;
 mod shard;
 mod slurm;
 mod task;
 
 pub use checkpoint::{Checkpoint, Long};
-pub use merge::merge;
+pub use merge::Shards;
 pub use pivot::Pivot;
 pub use plan::Plan;
-pub use runner::{Settings, dry_run, run};
+pub use runner::{CHECKPOINT_AFTER, Settings, dry_run, run};
 pub use shard::Shard;
 pub use slurm::{Cluster, write_scripts};

@@ -2,24 +2,28 @@
 
 use std::io::Write;
 use std::path::Path;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Once};
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
-use super::journal::{Journal, Key, Parts, key};
+use super::journal::{Journal, Key, key};
+use super::ledger::JournalLedger;
 use super::plan::Plan;
 use super::report::Summary;
 use super::shard::{Manifest, Shard, Work};
 use super::task::{COLUMNS, Record, Status, Task};
 use crate::base::control::Control;
+use crate::base::draft;
 use crate::base::error::{Error, Result};
 use crate::base::output::{Output, write_file};
 use crate::formats::csv_out::Rows;
 
-/// A task that runs longer than this starts to checkpoint its parts.
-const CHECKPOINT_AFTER: Duration = Duration::from_secs(2);
+/// The usual [`Settings::checkpoint_after`]. Less than this is cheaper to compute again.
+pub const CHECKPOINT_AFTER: Duration = Duration::from_secs(2);
+/// Why a task that has a record is computed again.
+const IN_DOUBT: &str = "stored by nocomm 0.1.0, which had a fault that may have touched it";
 
 pub struct Settings<'a> {
     pub folder: &'a Path,
@@ -28,16 +32,25 @@ pub struct Settings<'a> {
     pub time_limit: Option<Duration>,
     /// Whether to run failures and time-outs again even without a larger limit.
     pub retry: bool,
+    /// A task that runs longer than this starts to record its parts.
+    pub checkpoint_after: Duration,
 }
 
 #[derive(Default, Serialize)]
 pub struct Tally {
     pub tasks: usize,
-    /// The tasks that were not in the journal.
+    /// The tasks that the journal did not have, or that it had in doubt.
     pub computed: usize,
     pub ok: usize,
     pub timeout: usize,
     pub failed: usize,
+}
+
+enum Progress {
+    Done,
+    ToDo,
+    /// Done, but by a method that has since been corrected.
+    InDoubt,
 }
 
 impl Settings<'_> {
@@ -47,17 +60,29 @@ impl Settings<'_> {
         Ok(task)
     }
 
-    fn is_done(&self, task: &Task, journal: &Journal) -> bool {
-        let Some(record) = recall(journal, task.key) else { return false };
+    fn progress(&self, plan: &Plan, task: &Task, journal: &Journal) -> Progress {
+        match recall(journal, task.key) {
+            Some(record) if task.doubts(&record, &plan.inputs) => Progress::InDoubt,
+            Some(record) if self.accepts(task, &record) => Progress::Done,
+            _ => Progress::ToDo,
+        }
+    }
+
+    /// Whether a record is all that these settings would get.
+    fn accepts(&self, task: &Task, record: &Record) -> bool {
         let has_file = record.bytes.is_none_or(|bytes| {
             self.folder.join(record.cell("file")).metadata().is_ok_and(|found| found.len() == bytes)
         });
-        let limit = task.time_limit.map(|limit| limit.as_secs_f64());
-        let has_more_time = limit
-            .map_or(record.limit.is_some(), |limit| limit > record.limit.unwrap_or(record.seconds));
-        has_file
-            && (record.status == Status::Ok
-                || !(self.retry || (record.status == Status::Timeout && has_more_time)))
+        let has_more_time = match task.time_limit {
+            Some(limit) => limit.as_secs_f64() > record.limit.unwrap_or(record.seconds),
+            None => record.limit.is_some(),
+        };
+        let deserves_another_run = match record.status {
+            Status::Ok => false,
+            Status::Timeout => self.retry || has_more_time,
+            Status::Failed => self.retry,
+        };
+        has_file && !deserves_another_run
     }
 }
 
@@ -66,20 +91,26 @@ fn recall(journal: &Journal, task: Key) -> Option<Record> {
 }
 
 /// Lists the tasks as CSV, and gives their number and about how many bytes they would write.
-pub fn dry_run(plan: &Plan, settings: &Settings, to: impl Write) -> Result<(usize, f64)> {
-    let (journal, mut rows, mut totals) =
-        (Journal::read(&[settings.folder.to_owned()])?, Rows::new(to), (0, 0.0));
+pub fn dry_run(
+    plan: &Plan,
+    settings: &Settings,
+    to: impl Write,
+    control: &Control,
+) -> Result<(usize, f64)> {
+    let journal = Journal::read(&[settings.folder.to_owned()], control)?;
+    let (mut rows, mut totals) = (Rows::new(to), (0, 0.0));
     rows.write(
         plan.names.iter().map(String::as_str).chain(["verb", "game", "state", "bytes", "message"]),
     )?;
     for index in (0..plan.len()).filter(|&index| settings.shard.owns(index)) {
+        control.check()?;
         let task = settings.task(plan, index)?;
         let (state, bytes, message) = match task.forecast(&plan.inputs) {
-            Ok(bytes) => (
-                if settings.is_done(&task, &journal) { "done" } else { "to do" },
-                bytes,
-                String::new(),
-            ),
+            Ok(bytes) => match settings.progress(plan, &task, &journal) {
+                Progress::Done => ("done", bytes, String::new()),
+                Progress::ToDo => ("to do", bytes, String::new()),
+                Progress::InDoubt => ("to do", bytes, IN_DOUBT.to_owned()),
+            },
             Err(error) => ("will fail", 0.0, error.to_string()),
         };
         rows.write(leading_cells(plan, index).into_iter().chain([
@@ -107,31 +138,33 @@ fn leading_cells(plan: &Plan, index: usize) -> Vec<String> {
 }
 
 /// `keys` are those that [`Plan::check`] gave.
-pub fn run(
-    plan: &Plan,
-    keys: &[Key],
-    settings: &Settings,
-    control: &Control,
-    waiting: impl FnOnce(),
-) -> Result<Tally> {
-    let journal = Arc::new(Journal::open(settings.folder, settings.shard, control, waiting)?);
+pub fn run(plan: &Plan, keys: &[Key], settings: &Settings, control: &Control) -> Result<Tally> {
+    let journal = Arc::new(Journal::open(settings.folder, settings.shard, control)?);
+    // A run that writes no file there would otherwise leave a killed run's drafts.
+    draft::clear_folder(&settings.folder.join("files"));
     let own: Vec<usize> = (0..plan.len()).filter(|&index| settings.shard.owns(index)).collect();
-    let (next, computed, failed) =
-        (AtomicUsize::new(0), AtomicUsize::new(0), AtomicBool::new(false));
+    let (next, computed, corrected) = (AtomicUsize::new(0), AtomicUsize::new(0), Once::new());
+    let failed = AtomicBool::new(false);
     let do_one = |index: usize| -> Result<()> {
         control.check()?;
         let task = settings.task(plan, index)?;
-        if settings.is_done(&task, &journal) {
-            return Ok(());
+        match settings.progress(plan, &task, &journal) {
+            Progress::Done => return Ok(()),
+            Progress::ToDo => {}
+            Progress::InDoubt => corrected.call_once(|| {
+                control.remark(format_args!(
+                    "note: {}: nocomm 0.1.0 stored results that a corrected fault may have \
+                     touched; those tasks are computed again, and the rest are reused",
+                    settings.folder.display()
+                ));
+            }),
         }
-        let parts = Parts {
-            journal: journal.clone(),
-            task: task.key,
-            shard: Shard::WHOLE,
-            from: Instant::now() + CHECKPOINT_AFTER,
+        let ledger = JournalLedger {
+            from: Instant::now() + settings.checkpoint_after,
+            ..JournalLedger::new(journal.clone(), task.key, Shard::WHOLE)
         };
-        let record =
-            task.run(&plan.inputs, settings.folder, &control.aside().with_ledger(Arc::new(parts)))?;
+        let control = control.aside().with_ledger(Arc::new(ledger));
+        let record = task.run(&plan.inputs, settings.folder, &control)?;
         computed.fetch_add(1, Relaxed);
         journal.put(task.key, &serde_json::to_string(&record).map_err(Error::internal)?)
     };
@@ -152,6 +185,7 @@ pub fn run(
             driver.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
         })
     })?;
+    journal.sync()?;
     Ok(Tally {
         computed: computed.into_inner(),
         ..write_tables(plan, settings, &own, keys, &journal)?

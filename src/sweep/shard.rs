@@ -6,6 +6,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+use super::revision::Revision;
 use crate::base::error::{Error, Locate, Result, quoted};
 use crate::base::output::write_file;
 use crate::formats::{text, tree};
@@ -77,6 +78,8 @@ pub struct Manifest {
     pub work: Work,
     /// The size of the shard's CSV, if it has one.
     pub bytes: u64,
+    #[serde(default)]
+    pub revision: Revision,
 }
 
 impl Manifest {
@@ -87,8 +90,9 @@ impl Manifest {
         work: Work,
         bytes: u64,
     ) -> Result<()> {
-        let text = serde_json::to_string(&Self { version: VERSION, identity, shard, work, bytes })
-            .map_err(Error::internal)?;
+        let revision = Revision::CURRENT;
+        let manifest = Self { version: VERSION, identity, shard, work, bytes, revision };
+        let text = serde_json::to_string(&manifest).map_err(Error::internal)?;
         write_file(&folder.join(shard.file("finished", "json")), text + "\n")
     }
 

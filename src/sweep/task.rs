@@ -9,11 +9,12 @@ use num_traits::Signed;
 use serde::{Deserialize, Serialize};
 
 use super::journal::{Key, key};
+use super::revision::{self, Claims, Revision};
 use crate::api::{
     CensusOptions, EvalOptions, Game, GameOptions, MatrixOptions, Options, SolveOptions, seconds,
 };
 use crate::base::control::Control;
-use crate::base::error::{Error, ErrorKind, Locate, Result, require, unknown};
+use crate::base::error::{Error, ErrorKind, Locate, Result, recheck, require, unknown};
 use crate::base::exact::{Rational, to_f64};
 use crate::base::output::{Output, create_folder};
 use crate::formats::{csv_out, text};
@@ -89,6 +90,9 @@ pub struct Task {
     pub game: String,
     /// The text of the game's file with the grid's values in it, where it has names.
     filled: Option<String>,
+    /// The only files that the task may read, as its key covers no others.
+    game_file: Option<String>,
+    strategy_file: Option<String>,
     game_options: GameOptions,
     verb: Verb,
     pub time_limit: Option<Duration>,
@@ -123,6 +127,8 @@ pub struct Record {
     /// The size of the file in the column `file`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub bytes: Option<u64>,
+    #[serde(default)]
+    pub revision: Revision,
 }
 
 impl Record {
@@ -188,10 +194,9 @@ impl Task {
             _ => return Err(unknown("verb", verb, ["solve", "census", "matrix", "eval"])),
         };
         let game_file = Game::file_of(&game, |name| inputs.exists(name))?;
-        let files = game_file
-            .as_deref()
-            .into_iter()
-            .chain(given("strategy").filter(|name| !Game::is_strategy_name(name)));
+        let strategy_file =
+            given("strategy").filter(|name| !Game::is_strategy_name(name)).map(str::to_owned);
+        let files = game_file.iter().chain(&strategy_file);
         let hashes = files
             .map(|name| inputs.hash(name).map(Key::to_le_bytes))
             .collect::<Result<Vec<_>>>()?;
@@ -201,14 +206,47 @@ impl Task {
             .chain(lasting.iter().flat_map(|(key, value)| [key, value.as_str()]));
         let key = key(words.map(str::as_bytes).chain(hashes.iter().map(|hash| &hash[..])));
         let time_limit = given("time-limit").map(seconds).transpose().at("time-limit")?;
-        Ok(Self { game, filled, game_options, verb: parsed, time_limit, key })
+        let verb = parsed;
+        Ok(Self { game, filled, game_file, strategy_file, game_options, verb, time_limit, key })
+    }
+
+    fn read(&self, name: &str, inputs: &Inputs) -> Result<Vec<u8>> {
+        let is_in_key = self.game_file.iter().chain(&self.strategy_file).any(|own| own == name);
+        recheck!(is_in_key, "a task read a file that its key does not cover");
+        inputs.read(name)
     }
 
     fn open(&self, inputs: &Inputs) -> Result<Game> {
         let read = |name: &str| {
-            self.filled.clone().map_or_else(|| inputs.read(name), |text| Ok(text.into_bytes()))
+            self.filled
+                .clone()
+                .map_or_else(|| self.read(name, inputs), |text| Ok(text.into_bytes()))
         };
         Game::open_from(&self.game, &self.game_options, |name| inputs.exists(name), &read)
+    }
+
+    /// Whether a fault that has since been corrected may have touched `record`.
+    pub fn doubts(&self, record: &Record, inputs: &Inputs) -> bool {
+        if record.revision > Revision::FIRST {
+            return false;
+        }
+        // The labels in a strategy's file were not obeyed, and some files were wrongly refused.
+        let was_refused = self.game_file.is_some() && record.status == Status::Failed;
+        if self.strategy_file.is_some() || was_refused {
+            return true;
+        }
+        let claims = Claims::of_row(|column| record.cell(column));
+        let has_claims = matches!(self.verb, Verb::Solve(_)) && claims.any();
+        if self.game_file.is_none() && !has_claims {
+            return false;
+        }
+        let Ok(game) = self.open(inputs) else { return true };
+        let is_misread = |name: &String| {
+            let bytes = inputs.read(name).unwrap_or_default();
+            revision::doubts_reading(&bytes, &game, record.cell("message"))
+        };
+        self.game_file.iter().any(is_misread)
+            || (has_claims && revision::doubts_solver(&game, claims))
     }
 
     /// About how many bytes the task will write, or why it will fail.
@@ -216,14 +254,23 @@ impl Task {
         let (game, control) =
             (self.open(inputs)?, Control::default().with_time_limit(Duration::ZERO));
         let Verb::Matrix(options) = &self.verb else { return Ok(200.0) };
-        Ok(game.matrix_from(options, &|name| inputs.read(name), &control)?.csv(&control).size())
+        Ok(game
+            .matrix_from(options, &|name| self.read(name, inputs), &control)?
+            .csv(&control)
+            .size())
     }
 
     /// Bad input and running out of time are outcomes; a full disk and Ctrl-C are errors.
     pub fn run(&self, inputs: &Inputs, folder: &Path, control: &Control) -> Result<Record> {
         let (started, limit) = (Instant::now(), self.time_limit.map(|limit| limit.as_secs_f64()));
-        let mut record =
-            Record { status: Status::Ok, cells: BTreeMap::new(), seconds: 0.0, limit, bytes: None };
+        let mut record = Record {
+            status: Status::Ok,
+            cells: BTreeMap::new(),
+            seconds: 0.0,
+            limit,
+            bytes: None,
+            revision: Revision::CURRENT,
+        };
         let limited = control.limited_by(self.time_limit);
         if let Err(error) = self.fill(&mut record, inputs, folder, &limited) {
             record.status = match error.kind() {
@@ -246,7 +293,7 @@ impl Task {
         folder: &Path,
         control: &Control,
     ) -> Result<()> {
-        let (game, files) = (self.open(inputs)?, &|name: &str| inputs.read(name));
+        let (game, files) = (self.open(inputs)?, &|name: &str| self.read(name, inputs));
         let save = |record: &mut Record,
                     extension: &str,
                     write: &dyn Fn(&mut Output) -> Result<()>|
@@ -288,8 +335,9 @@ impl Task {
                 } else {
                     save_bytes(record, "json", strategy.as_bytes())?
                 }
-                let settled =
-                    solution.verdict.map_or(solution.proved, |verdict| verdict.sure_win.is_some());
+                let settled = solution
+                    .verdict
+                    .map_or(solution.value == solution.bound, |verdict| verdict.sure_win.is_some());
                 record.status = if settled && (!options.count || solution.optimal_count.is_some()) {
                     Status::Ok
                 } else {

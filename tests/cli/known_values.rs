@@ -209,7 +209,7 @@ fn after_the_value() {
     for (game, face, polytope) in
         [("chsh", 7, 8), ("i3322", 14, 15), ("cglmp", 23, 24), ("ghz", 25, 26), ("chained", 11, 15)]
     {
-        let expected = json!({ "facet": face + 1 == polytope, "face_dimension": face, "polytope_dimension": polytope });
+        let expected = json!({ "facet": face + 1 == polytope, "face_dimension": face, "polytope_dimension": polytope, "proved": true });
         assert_eq!(lab.json(&format!("facet {game}")), expected, "{game}");
     }
     for (game, value) in [

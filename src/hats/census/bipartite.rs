@@ -6,15 +6,15 @@
 //! are summed all at once by subset convolution. Polynomials are handled as their values at
 //! enough points, modulo enough primes.
 
-use num_bigint::BigUint;
-use rustc_hash::FxHashMap;
+use serde::Serialize;
 
 use super::interpolate::{self, Samples};
-use crate::base::control::{Control, Part};
+use super::partitions::{self, Partition, Prefix};
+use crate::base::control::{Control, Pace};
 use crate::base::error::Result;
 use crate::base::histogram::Histogram;
+use crate::base::job::{Job, Part};
 use crate::base::radix;
-use crate::base::union_find::UnionFind;
 use crate::hats::game::Hats;
 use crate::kernel::partitions::{
     MAX_ELEMENTS, Moduli, Residues, product_over_parts, sum_over_partitions,
@@ -22,61 +22,72 @@ use crate::kernel::partitions::{
 
 /// The most tables, up to the player's own colours, that are listed.
 const MAX_PARTITIONS: f64 = 3e5;
+/// The most colourings of the enumerated side.
+const MAX_VIEWS: usize = 1 << 10;
+/// More prefixes than this do not fit in memory, and count for so many times their work.
+const MAX_PREFIXES: f64 = 3e7;
+const PENALTY: f64 = 1e6;
+/// The decimal digits that one prime accounts for.
+const PRIME_DIGITS: f64 = 7.5;
+/// The work of interpolation, for each pair of values.
+const INTERPOLATION_WORK: f64 = 100.0;
+/// The work is cut into about this many parts, as long as each has this many prefixes.
+const PARTS: usize = 256;
+const PREFIXES_IN_A_PART: usize = 64;
 
-pub struct Plan {
-    /// The colours of the eliminated players, and of the others.
+/// A value at each of eight points, each modulo its own prime.
+type Values = [u64; 8];
+
+/// The two sides of the graph, by their players' colours.
+#[derive(Serialize)]
+pub struct Convolution {
     eliminated: Vec<usize>,
     enumerated: Vec<usize>,
 }
 
-/// A table up to the player's own colours: the set for each colour, ascending.
-type Partition = Vec<usize>;
-
-/// Tables of all the enumerated players but the last, and how many they stand for.
-type Prefix = (Vec<usize>, u64);
-
-impl Plan {
+impl Convolution {
+    /// The cheaper choice of sides, if the method applies and either is within reach.
     pub fn new(game: &Hats) -> Option<Self> {
-        let simple = game.is_plain()
+        let is_simple = game.is_plain()
             && game.guesses.iter().all(|&guesses| guesses == 1)
             && game.colors.iter().all(|&colors| colors > 1);
-        let sides = game.graph.bipartition().filter(|[a, b]| {
-            simple && !b.is_empty() && game.graph.arcs().count() == 2 * a.len() * b.len()
-        })?;
-        let [a, b] =
-            sides.map(|side| side.iter().map(|&player| game.colors[player]).collect::<Vec<_>>());
-        let plans = [(a.clone(), b.clone()), (b, a)]
-            .map(|(eliminated, enumerated)| Self { eliminated, enumerated });
-        let fits = |plan: &Self| {
-            radix::product_within(plan.eliminated.iter().copied(), MAX_ELEMENTS as usize).is_some()
-                && radix::product_within(plan.enumerated.iter().copied(), 1 << 10).is_some()
-                && plan
-                    .listed()
-                    .iter()
-                    .all(|&colors| plan.partition_count(colors) <= MAX_PARTITIONS)
+        let is_complete = |[a, b]: &[Vec<usize>; 2]| {
+            !b.is_empty() && game.graph.arcs().count() == 2 * a.len() * b.len()
         };
-        plans.into_iter().filter(fits).min_by(|a, b| a.log10_work(0).total_cmp(&b.log10_work(0)))
+        let sides = game.graph.bipartition().filter(|sides| is_simple && is_complete(sides))?;
+        let [a, b]: [Vec<usize>; 2] =
+            sides.map(|side| side.iter().map(|&player| game.colors[player]).collect());
+        let choices = [
+            Self { eliminated: a.clone(), enumerated: b.clone() },
+            Self { eliminated: b, enumerated: a },
+        ];
+        let by_work = |a: &Self, b: &Self| a.log10_work(0).total_cmp(&b.log10_work(0));
+        choices.into_iter().filter(Self::fits).min_by(by_work)
     }
 
+    fn fits(&self) -> bool {
+        let within = |side: &[usize], most| radix::product_within(side.iter().copied(), most);
+        within(&self.eliminated, MAX_ELEMENTS as usize).is_some()
+            && within(&self.enumerated, MAX_VIEWS).is_some()
+            && self.listed().iter().all(|&colors| self.partitions(colors) <= MAX_PARTITIONS)
+    }
+
+    /// The colourings of the eliminated side.
     fn elements(&self) -> usize {
         self.eliminated.iter().product()
     }
 
+    /// The colours of the players whose tables are listed: all the enumerated ones but the last.
     fn listed(&self) -> &[usize] {
         &self.enumerated[..self.enumerated.len() - 1]
     }
 
-    /// The partitions of the ground set into at most `colors` parts, by Stirling's numbers.
-    fn partition_count(&self, colors: usize) -> f64 {
-        let mut counts = vec![0.0; colors + 1];
-        counts[0] = 1.0;
-        for _ in 0..self.elements() {
-            (1..=colors)
-                .rev()
-                .for_each(|parts| counts[parts] = counts[parts] * parts as f64 + counts[parts - 1]);
-            counts[0] = 0.0;
-        }
-        counts.iter().sum()
+    fn last_colors(&self) -> usize {
+        self.enumerated[self.enumerated.len() - 1]
+    }
+
+    fn partitions(&self, colors: usize) -> f64 {
+        partitions::count(self.elements(), colors)
     }
 
     /// Either side alone loses a fixed number of colourings.
@@ -93,269 +104,149 @@ impl Plan {
             + radix::log10_count(self.enumerated.iter().copied()) * self.elements() as f64
     }
 
+    /// The work of [`Convolution::count`], in steps of about a nanosecond.
     pub fn log10_work(&self, degree: usize) -> f64 {
-        let group: f64 = self
-            .eliminated
-            .iter()
-            .flat_map(|&colors| 1..=colors)
-            .map(|factor| factor as f64)
-            .product();
-        let prefixes =
-            (self.listed().iter().map(|&colors| self.partition_count(colors)).product::<f64>()
-                / group)
-                .max(1.0);
-        let lanes = (degree + 1) as f64 * (self.log10_strategies() / 7.5).ceil();
-        let last = self.enumerated[self.enumerated.len() - 1] as f64;
-        // Listed tables take memory, so very many rule the plan out.
-        let penalty = if prefixes > 3e7 { 1e6 } else { 1.0 };
-        (penalty
-            * prefixes
-            * (lanes / 8.0).ceil()
-            * 3f64.powi(self.elements() as i32 - 1)
-            * (last - 2.5).max(0.5)
-            + lanes * lanes * 100.0)
-            .log10()
+        let factors = self.eliminated.iter().flat_map(|&colors| 1..=colors);
+        let relabellings: f64 = factors.map(|factor| factor as f64).product();
+        let choices: f64 = self.listed().iter().map(|&colors| self.partitions(colors)).product();
+        let prefixes = (choices / relabellings).max(1.0);
+        let penalty = if prefixes > MAX_PREFIXES { PENALTY } else { 1.0 };
+        let values = (degree + 1) as f64 * (self.log10_strategies() / PRIME_DIGITS).ceil();
+        let batches = (values / 8.0).ceil();
+        let sums = penalty * prefixes * batches * self.convolution_work();
+        (sums + values * values * INTERPOLATION_WORK).log10()
     }
 
-    fn partitions(&self, colors: usize) -> Vec<Partition> {
-        let mut partitions = vec![vec![0; colors]];
-        for element in 0..self.elements() {
-            // Each element joins a part that is in use, or the first empty one.
-            let place = |parts: &Partition| -> Vec<Partition> {
-                let open = (parts.iter().filter(|&&part| part != 0).count() + 1).min(colors);
-                (0..open)
-                    .map(|chosen| {
-                        parts
-                            .iter()
-                            .enumerate()
-                            .map(|(index, part)| part | usize::from(index == chosen) << element)
-                            .collect()
-                    })
-                    .collect()
-            };
-            partitions = partitions.iter().flat_map(place).collect();
-        }
-        partitions.iter_mut().for_each(|parts| parts.sort_unstable());
-        partitions
-    }
-
-    /// Generators of the relabellings of the eliminated side, as permutations of its colourings.
-    fn generators(&self) -> Vec<Vec<usize>> {
-        let colors = &self.eliminated;
-        let permutation = |change: &dyn Fn(&mut [usize])| -> Vec<usize> {
-            let image = |element| {
-                let mut hats = radix::digits(element, colors);
-                change(&mut hats);
-                radix::number(&hats, colors)
-            };
-            (0..self.elements()).map(image).collect()
-        };
-        let mut generators = vec![];
-        for player in 0..colors.len() {
-            generators
-                .push(permutation(&|hats| hats[player] = (hats[player] + 1) % colors[player]));
-            generators.push(permutation(&|hats| hats[player] ^= usize::from(hats[player] < 2)));
-            generators.extend(
-                (player > 0 && colors[player] == colors[player - 1])
-                    .then(|| permutation(&|hats| hats.swap(player - 1, player))),
-            );
-        }
-        generators
-    }
-
-    /// One choice of the first two tables from each orbit, with every choice of the later ones.
-    fn prefixes(&self, tables: &[Vec<Partition>]) -> Vec<Prefix> {
-        let act = |own: &Vec<Partition>| -> Vec<Vec<usize>> {
-            let places: FxHashMap<&Partition, usize> = own.iter().zip(0..).collect();
-            let image = |generator: &[usize], parts: &Partition| {
-                let mut moved: Partition = parts
-                    .iter()
-                    .map(|part| {
-                        generator
-                            .iter()
-                            .enumerate()
-                            .map(|(from, to)| (part >> from & 1) << to)
-                            .sum()
-                    })
-                    .collect();
-                moved.sort_unstable();
-                places[&moved]
-            };
-            self.generators()
-                .iter()
-                .map(|generator| own.iter().map(|parts| image(generator, parts)).collect())
-                .collect()
-        };
-        let paired = match tables {
-            [first, second, ..] if first.len() * second.len() <= 1 << 24 => 2,
-            _ => tables.len().min(1),
-        };
-        let actions: Vec<_> = tables[..paired].iter().map(act).collect();
-        let mut prefixes = match &actions[..] {
-            [] => vec![(vec![], 1)],
-            [only] => {
-                orbits(only).into_iter().map(|(table, size)| (vec![table], size as u64)).collect()
-            }
-            [first, second, ..] => {
-                orbits_of_pairs(first, second, tables[0][0].len() == tables[1][0].len())
-            }
-        };
-        for own in &tables[paired..] {
-            prefixes = prefixes
-                .iter()
-                .flat_map(|(prefix, size)| {
-                    (0..own.len()).map(move |table| ([&prefix[..], &[table]].concat(), *size))
-                })
-                .collect();
-        }
-        prefixes
+    /// Each colour of the last player, past the first two, takes a pass over all pairs of disjoint
+    /// sets that leave one element out.
+    fn convolution_work(&self) -> f64 {
+        3f64.powi(self.elements() as i32 - 1) * (self.last_colors() as f64 - 2.5).max(0.5)
     }
 
     /// The strategies that lose each number of colourings. `degree` is 0, for the sure wins alone,
     /// or else at least the most that a strategy can lose.
     pub fn count(&self, degree: usize, control: &Control) -> Result<Histogram> {
-        let tables: Vec<Vec<Partition>> =
-            self.listed().iter().map(|&colors| self.partitions(colors)).collect();
-        let prefixes = self.prefixes(&tables);
+        let list = |&colors: &usize| partitions::list(self.elements(), colors);
+        let tables: Vec<Vec<Partition>> = self.listed().iter().map(list).collect();
+        let prefixes = partitions::prefixes(&self.eliminated, &tables, control)?;
         let samples = Samples::new(degree, self.log10_strategies());
-        // Points and primes go eight at a time; where they are few, the prefixes are split too.
-        let pieces = (256 / samples.batches()).clamp(1, prefixes.len().div_ceil(64));
-        let one = |_: &mut (), part: usize| {
-            let (batch, piece) = (part / pieces, part % pieces);
-            let own =
-                &prefixes[piece * prefixes.len() / pieces..(piece + 1) * prefixes.len() / pieces];
-            Ok(Part::Done(vec![(
-                batch,
-                self.evaluate(samples.batch(batch), &tables, own, control)?,
-            )]))
-        };
-        let join = |mut all: Vec<_>, more| {
-            all.extend(more);
-            all
-        };
-        let values = control
-            .gather(|| format!("convolve/{degree}"), samples.batches() * pieces, || (), one, join)?
-            .whole()?;
-        let coefficients: Vec<BigUint> = samples.coefficients(&values);
-        Ok((0..).zip(coefficients).collect())
+        // Where there are few batches of points, the prefixes are split too.
+        let most_pieces = prefixes.len().div_ceil(PREFIXES_IN_A_PART);
+        let pieces = (PARTS / samples.batches()).clamp(1, most_pieces);
+        let job = ConvolutionJob { sides: self, degree, samples, tables, prefixes, pieces };
+        let shares = control.gather(&job)?.whole()?;
+        Ok((0..).zip(job.samples.coefficients(&shares)).collect())
     }
 
-    /// The share of `prefixes` in the polynomial, at eight points.
-    fn evaluate(
-        &self,
-        (primes, points): ([u64; 8], [u64; 8]),
-        tables: &[Vec<Partition>],
-        prefixes: &[Prefix],
-        control: &Control,
-    ) -> Result<[u64; 8]> {
-        let (moduli, sets) = (Moduli::new(primes), 1 << self.elements());
-        let hats: Vec<Vec<usize>> =
-            (0..self.elements()).map(|element| radix::digits(element, &self.eliminated)).collect();
-        let missed = |guess: &Vec<usize>| {
-            hats.iter().rev().fold(0, |set, hats| {
-                set << 1 | usize::from(guess.iter().zip(hats).all(|(a, b)| a != b))
+    /// For each set of elements that the enumerated players all miss on some view, the factor of
+    /// that view: a term for each joint guess of the eliminated players, by the colourings lost.
+    fn factors(&self, primes: Values, points: Values) -> impl Iterator<Item = Values> {
+        let hats = |element| radix::digits(element, &self.eliminated);
+        let colorings: Vec<Vec<usize>> = (0..self.elements()).map(hats).collect();
+        let missed_by = |guess: &Vec<usize>| -> usize {
+            let is_missed = |hats: &[usize]| guess.iter().zip(hats).all(|(a, b)| a != b);
+            (0..).zip(&colorings).map(|(bit, hats)| usize::from(is_missed(hats)) << bit).sum()
+        };
+        let missed: Vec<usize> = colorings.iter().map(missed_by).collect();
+        (0..1usize << self.elements()).map(move |set| {
+            std::array::from_fn(|lane| {
+                let lost = missed.iter().map(|missed| (set & missed).count_ones().into());
+                lost.map(|lost| interpolate::power(points[lane], lost, primes[lane])).sum()
             })
-        };
-        let missed: Vec<usize> = hats.iter().map(missed).collect();
-        let factor = |set: usize| {
-            let value = |lane: usize| {
-                missed
-                    .iter()
-                    .map(|missed| {
-                        interpolate::power(
-                            points[lane],
-                            (set & missed).count_ones().into(),
-                            primes[lane],
-                        )
-                    })
-                    .sum()
-            };
-            moduli.encode(std::array::from_fn(value))
-        };
-        let mut levels = vec![(0..sets).map(factor).collect::<Vec<_>>(); tables.len() + 1];
-        let (last, mut scratch) =
-            (self.enumerated[tables.len()], vec![Residues::default(); sets / 2]);
-        let (mut totals, mut previous) = ([0; 8], &[][..]);
-        for (index, (prefix, size)) in prefixes.iter().enumerate() {
-            if index % 1024 == 0 {
-                control.check()?;
-            }
-            for player in
-                previous.iter().zip(prefix).take_while(|(a, b)| a == b).count()..tables.len()
-            {
+        })
+    }
+}
+
+/// A part is one piece of the prefixes, at one batch of points.
+#[derive(Serialize)]
+struct ConvolutionJob<'a> {
+    sides: &'a Convolution,
+    degree: usize,
+    samples: Samples,
+    tables: Vec<Vec<Partition>>,
+    prefixes: Vec<Prefix>,
+    pieces: usize,
+}
+
+impl Job for ConvolutionJob<'_> {
+    const METHOD: (&'static str, u32) = ("hats by convolution", 1);
+    /// Shares of the polynomial's values, each with its batch.
+    type Output = Vec<(usize, Values)>;
+
+    fn parts(&self) -> usize {
+        self.samples.batches() * self.pieces
+    }
+
+    fn compute(&self, part: usize, control: &Control) -> Result<Part<Self::Output>> {
+        let (batch, piece) = (part / self.pieces, part % self.pieces);
+        let start = |piece: usize| piece * self.prefixes.len() / self.pieces;
+        let prefixes = &self.prefixes[start(piece)..start(piece + 1)];
+        Ok(Part::Done(vec![(batch, self.share(batch, prefixes, control)?)]))
+    }
+
+    fn merge(mut earlier: Self::Output, later: Self::Output) -> Self::Output {
+        earlier.extend(later);
+        earlier
+    }
+
+    fn name_in_first_release(&self) -> Option<String> {
+        Some(format!("convolve/{}", self.degree))
+    }
+}
+
+impl ConvolutionJob<'_> {
+    /// The share of `prefixes` in the polynomial, at one batch of points.
+    fn share(&self, batch: usize, prefixes: &[Prefix], control: &Control) -> Result<Values> {
+        let (primes, points) = self.samples.batch(batch);
+        let moduli = Moduli::new(primes);
+        let factors: Vec<Residues> =
+            self.sides.factors(primes, points).map(|values| moduli.encode(values)).collect();
+        let mut scratch = vec![Residues::default(); factors.len() / 2];
+        // Level `k` has the first `k` listed players folded in.
+        let mut levels = vec![factors; self.tables.len() + 1];
+        let mut previous: &[usize] = &[];
+        let mut totals = [0; 8];
+        let mut pace = Pace::new(control, Pace::USUAL);
+        let work = self.sides.convolution_work() as u64;
+        for prefix in prefixes {
+            // Neighbouring prefixes begin alike, and those levels still stand.
+            let shared = previous.iter().zip(&prefix.tables).take_while(|(a, b)| a == b).count();
+            for player in shared..self.tables.len() {
                 let (above, below) = levels.split_at_mut(player + 1);
-                product_over_parts(
-                    control.isa,
-                    &moduli,
-                    &above[player],
-                    &tables[player][prefix[player]],
-                    &mut below[0],
-                );
+                let parts = &self.tables[player][prefix.tables[player]];
+                product_over_parts(control.isa, &moduli, &above[player], parts, &mut below[0]);
             }
-            previous = prefix;
-            let sums = moduli.decode(sum_over_partitions(
-                control.isa,
-                &moduli,
-                &levels[tables.len()],
-                last,
-                &mut scratch,
-            ));
-            // A partition stands for every way to name its parts that are in use.
-            let namings = prefix.iter().zip(tables).flat_map(|(&table, own)| {
-                (1..).zip(&own[table]).filter(|&(_, &part)| part != 0).map(|(choices, _)| choices)
-            });
-            let weight = namings
-                .fold(u128::from(*size) * last as u128, |weight, choices: u128| weight * choices);
-            for lane in 0..8 {
-                let weight = u64::try_from(weight).map_or_else(
-                    |_| (weight % u128::from(primes[lane])) as u64,
-                    |small| small % primes[lane],
-                );
-                totals[lane] = (totals[lane] + sums[lane] * weight) % primes[lane];
+            previous = &prefix.tables;
+            let (folded, colors) = (&levels[self.tables.len()], self.sides.last_colors());
+            let sums = sum_over_partitions(control.isa, &moduli, folded, colors, &mut scratch);
+            let weight = self.weight(prefix);
+            for ((total, sum), prime) in totals.iter_mut().zip(moduli.decode(sums)).zip(primes) {
+                *total = (*total + sum * residue(weight, prime)) % prime;
             }
+            pace.check(work)?;
         }
         Ok(totals)
     }
-}
 
-fn orbits(generators: &[Vec<usize>]) -> Vec<(usize, usize)> {
-    let mut orbits = UnionFind::new(generators[0].len());
-    generators
-        .iter()
-        .flat_map(|generator| generator.iter().enumerate())
-        .for_each(|(from, &to)| orbits.join(from, to));
-    orbits.leaders()
-}
-
-/// Orbits of pairs of tables, which may be swapped too if the players are `alike`.
-fn orbits_of_pairs(first: &[Vec<usize>], second: &[Vec<usize>], alike: bool) -> Vec<Prefix> {
-    let width = second[0].len();
-    let (mut seen, mut stack, mut found) =
-        (vec![0u64; (first[0].len() * width).div_ceil(64)], vec![], vec![]);
-    let mut is_new = |(a, b): (usize, usize)| {
-        let pair = if alike { a.min(b) * width + a.max(b) } else { a * width + b };
-        let before = seen[pair / 64];
-        seen[pair / 64] |= 1 << (pair % 64);
-        seen[pair / 64] != before
-    };
-    for leader in
-        (0..first[0].len()).flat_map(|a| (if alike { a } else { 0 }..width).map(move |b| (a, b)))
-    {
-        if is_new(leader) {
-            let mut size = 0;
-            stack.push(leader);
-            while let Some((a, b)) = stack.pop() {
-                size += if alike && a != b { 2 } else { 1 };
-                stack.extend(
-                    first
-                        .iter()
-                        .zip(second)
-                        .map(|(f, g)| (f[a], g[b]))
-                        .filter(|&pair| is_new(pair)),
-                );
+    /// How many choices of tables a prefix stands for. The convolution fixes one guess of the last
+    /// player, and a partition leaves open the names of its parts that are in use.
+    fn weight(&self, prefix: &Prefix) -> u128 {
+        let mut weight = u128::from(prefix.orbit) * self.sides.last_colors() as u128;
+        for (&table, own) in prefix.tables.iter().zip(&self.tables) {
+            // The empty parts come first, so the others get the highest numbers of choices.
+            for (choices, _) in (1..).zip(&own[table]).filter(|&(_, &part)| part != 0) {
+                weight *= choices;
             }
-            found.push((vec![leader.0, leader.1], size));
         }
+        weight
     }
-    found
+}
+
+/// Dividing all 128 bits is slow, and seldom needed.
+#[inline]
+fn residue(number: u128, prime: u64) -> u64 {
+    match u64::try_from(number) {
+        Ok(small) => small % prime,
+        Err(_) => (number % u128::from(prime)) as u64,
+    }
 }

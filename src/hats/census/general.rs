@@ -1,25 +1,130 @@
 //! Elimination for any graph, rule and deal: the other players' tables are enumerated.
 
 use num_bigint::BigUint;
-use rustc_hash::FxHashMap;
+use serde::Serialize;
 
-use crate::base::control::{Control, Part};
+use super::table_orbits::{self, TableOrbit};
+use crate::base::control::{Control, Pace};
 use crate::base::error::Result;
 use crate::base::histogram::Histogram;
+use crate::base::job::{Job, Part};
+use crate::base::products::{ProductLimits, Products};
 use crate::base::radix;
-use crate::base::union_find::UnionFind;
-use crate::hats::game::{Deal, Hats};
+use crate::hats::game::Hats;
 
-/// One player's tables are sorted into orbits if there are at most this many.
-const MAX_ORBIT_TABLES: usize = 1 << 22;
+/// Only this many players are tried as the one to eliminate.
+const MAX_CANDIDATES: usize = 64;
+/// A table of cases with more entries than ten to this power does not fit in memory.
+const MAX_LOG10_TABLE: f64 = 7.5;
+/// What such a table counts for, which puts it past the limit of any census.
+const LOG10_PENALTY: f64 = 5.5;
+/// An entry of that table takes about 3 ns at each visit.
+const LOG10_ENTRY_WORK: f64 = 0.5;
+/// The work is cut into at least this many parts, as long as each has this many cells left.
+const PARTS: usize = 256;
+const CELLS_IN_A_PART: usize = 10;
 
-pub struct Plan<'a> {
+/// Who is eliminated, and who is enumerated.
+pub struct Elimination<'a> {
     game: &'a Hats,
     /// Players who see the same hats, so none of each other's.
     eliminated: Vec<usize>,
     /// The others; of the first one's tables, only one from each orbit is visited.
     enumerated: Vec<usize>,
     pub log10_work: f64,
+}
+
+impl<'a> Elimination<'a> {
+    /// The choice that takes the least work.
+    pub fn new(game: &'a Hats) -> Self {
+        let answers: Vec<usize> = game.all_answers().iter().map(Vec::len).collect();
+        let tables = |(views, &answers): (usize, &usize)| views as f64 * (answers as f64).log10();
+        let tables: Vec<f64> = game.views().into_iter().zip(&answers).map(tables).collect();
+        let saving = |player| table_orbits::log10_saving(game, player, tables[player]);
+        let savings: Vec<f64> = (0..game.players()).map(saving).collect();
+
+        let led_by = |leader: usize| {
+            let (eliminated, mut enumerated): (Vec<usize>, Vec<usize>) = (0..game.players())
+                .partition(|&player| game.graph.sees[player] == game.graph.sees[leader]);
+            enumerated.sort_by(|&a, &b| savings[b].total_cmp(&savings[a]));
+            let saved = enumerated.first().map_or(0.0, |&first| savings[first]);
+            let visits = enumerated.iter().map(|&player| tables[player]).sum::<f64>() - saved;
+            // The table has an entry for each colouring and each joint answer of the eliminated.
+            let joint = eliminated.iter().map(|&player| answers[player]);
+            let table = radix::log10_count(game.colors.iter().copied().chain(joint));
+            let log10_work = if table > MAX_LOG10_TABLE {
+                table + visits.max(LOG10_PENALTY)
+            } else {
+                visits + table + LOG10_ENTRY_WORK
+            };
+            Self { game, eliminated, enumerated, log10_work }
+        };
+        (0..game.players().min(MAX_CANDIDATES))
+            .map(led_by)
+            .min_by(|a, b| a.log10_work.total_cmp(&b.log10_work))
+            .expect("a game has a player")
+    }
+
+    /// The strategies by colourings lost.
+    pub fn count(&self, control: &Control) -> Result<Histogram> {
+        let (views, answers) = (self.game.views(), self.game.all_answers());
+        // The enumerated players' tables lie end to end, as one row of cells.
+        let mut radices = vec![];
+        for &player in &self.enumerated {
+            radices.extend(std::iter::repeat_n(answers[player].len(), views[player]));
+        }
+        let firsts = table_orbits::of(self.game, self.enumerated.first().copied(), control)?;
+        let first_end = firsts[0].table.len();
+        let mut fixed = first_end;
+        let parts =
+            |fixed: usize| firsts.len() * radices[first_end..fixed].iter().product::<usize>();
+        while fixed + CELLS_IN_A_PART < radices.len() && parts(fixed) < PARTS {
+            fixed += 1;
+        }
+        let job = EliminationJob {
+            game: self.game,
+            eliminated: &self.eliminated,
+            enumerated: &self.enumerated,
+            cases: self.cases(control)?,
+            radices,
+            firsts,
+            fixed,
+        };
+        control.gather(&job)?.whole()
+    }
+
+    /// The dealt colourings, by what the eliminated players see.
+    fn cases(&self, control: &Control) -> Result<Vec<Vec<Case>>> {
+        let game = self.game;
+        let (views, answers) = (game.views(), game.all_answers());
+        let lengths: Vec<usize> = self.enumerated.iter().map(|&player| views[player]).collect();
+        let starts = radix::offsets(&lengths);
+        let joint: Vec<usize> = self.eliminated.iter().map(|&own| answers[own].len()).collect();
+        let case = |coloring: &[usize]| {
+            let cell = |(&player, start): (&usize, &usize)| start + game.view(player, coloring);
+            let tally = |(&player, &answer): (&usize, &usize)| {
+                game.rule.tally(answers[player][answer], coloring[player])
+            };
+            let mut tallies = vec![];
+            radix::for_each(&joint, |guess| {
+                tallies.push(self.eliminated.iter().zip(guess).map(tally).sum());
+            });
+            let cells = self.enumerated.iter().zip(&starts).map(cell).collect();
+            Case { coloring: coloring.to_vec(), cells, tallies }
+        };
+        let leader = self.eliminated[0];
+        let mut cases: Vec<Vec<Case>> = (0..views[leader]).map(|_| vec![]).collect();
+        let mut coloring = vec![0; game.players()];
+        loop {
+            control.check()?;
+            if game.is_dealt(&coloring) {
+                cases[game.view(leader, &coloring)].push(case(&coloring));
+            }
+            if radix::advance(&mut coloring, &game.colors).is_none() {
+                return Ok(cases);
+            }
+        }
+    }
 }
 
 /// A dealt colouring, and where the enumerated players' answers to it stand.
@@ -30,206 +135,80 @@ struct Case {
     tallies: Vec<i32>,
 }
 
-impl<'a> Plan<'a> {
-    pub fn new(game: &'a Hats) -> Self {
-        let (views, answers) =
-            (game.views(), game.all_answers().iter().map(Vec::len).collect::<Vec<_>>());
-        let tables = |player: usize| views[player] as f64 * (answers[player] as f64).log10();
-        let relabellings = |player: usize| {
-            (2..=game.colors[player]).map(|factor| (factor as f64).log10()).sum::<f64>()
-        };
-        let in_orbits = |player: usize| {
-            game.deal == Deal::All
-                && game.guesses[player] == 1
-                && tables(player) <= (MAX_ORBIT_TABLES as f64).log10()
-        };
-        let saving = |player: usize| {
-            let group: f64 =
-                game.graph.sees[player].iter().chain([&player]).map(|&hat| relabellings(hat)).sum();
-            if in_orbits(player) { (group - 0.3).clamp(0.0, tables(player)) } else { 0.0 }
-        };
-        let plan = |leader: usize| {
-            let (eliminated, mut enumerated): (Vec<usize>, Vec<usize>) = (0..game.players())
-                .partition(|&player| game.graph.sees[player] == game.graph.sees[leader]);
-            enumerated.sort_by(|&a, &b| saving(b).total_cmp(&saving(a)));
-            let visits = enumerated.iter().map(|&player| tables(player)).sum::<f64>()
-                - enumerated.first().map_or(0.0, |&first| saving(first));
-            let table = radix::log10_count(
-                game.colors.iter().copied().chain(eliminated.iter().map(|&player| answers[player])),
-            );
-            // A table that does not fit in memory rules the plan out, however few the visits.
-            let log10_work =
-                if table > 7.5 { (visits + table).max(table + 5.5) } else { visits + table + 0.5 };
-            Self { game, eliminated, enumerated, log10_work }
-        };
-        (0..game.players().min(64))
-            .map(plan)
-            .min_by(|a, b| a.log10_work.total_cmp(&b.log10_work))
-            .expect("a game has a player")
+/// A part fixes the first `fixed` cells: one of the first tables, and some cells after it.
+#[derive(Serialize)]
+struct EliminationJob<'a> {
+    game: &'a Hats,
+    eliminated: &'a [usize],
+    enumerated: &'a [usize],
+    /// Made from the three fields above.
+    #[serde(skip)]
+    cases: Vec<Vec<Case>>,
+    /// The number of answers in each cell.
+    radices: Vec<usize>,
+    firsts: Vec<TableOrbit>,
+    fixed: usize,
+}
+
+impl EliminationJob<'_> {
+    /// The radices of the fixed cells that follow the first table.
+    fn splitting(&self) -> &[usize] {
+        &self.radices[self.firsts[0].table.len()..self.fixed]
+    }
+}
+
+impl Job for EliminationJob<'_> {
+    const METHOD: (&'static str, u32) = ("hats by elimination", 1);
+    type Output = Histogram;
+
+    fn parts(&self) -> usize {
+        self.firsts.len() * self.splitting().iter().product::<usize>()
     }
 
-    /// One table of the first enumerated player from each orbit under relabelling colours, with
-    /// the orbit's size; or the empty table, where that is not done.
-    fn first_tables(&self) -> Vec<(Vec<usize>, usize)> {
-        let game = self.game;
-        let Some(&player) = self
-            .enumerated
-            .first()
-            .filter(|&&player| game.deal == Deal::All && game.guesses[player] == 1)
-        else {
-            return vec![(vec![], 1)];
-        };
-        let seen: Vec<usize> = game.seen_colors(player).collect();
-        let radices = vec![game.answers(player).len(); seen.iter().product()];
-        let Some(count) = radix::product_within(radices.iter().copied(), MAX_ORBIT_TABLES) else {
-            return vec![(vec![], 1)];
-        };
-        let (mut orbits, strides) = (UnionFind::new(count), radix::strides(&radices));
-        for (place, &colors) in seen.iter().chain([&game.colors[player]]).enumerate() {
-            for lower in 0..colors - 1 {
-                let swap = |color: usize, here: bool| {
-                    if here && color.wrapping_sub(lower) < 2 {
-                        2 * lower + 1 - color
-                    } else {
-                        color
+    fn compute(&self, part: usize, control: &Control) -> Result<Part<Histogram>> {
+        let (game, answers) = (self.game, self.game.all_answers());
+        let split: usize = self.splitting().iter().product();
+        let first = &self.firsts[part / split];
+        let mut cells = [&first.table[..], &radix::digits(part % split, self.splitting())].concat();
+        cells.resize(self.radices.len(), 0);
+
+        let colorings: usize = self.cases.iter().map(Vec::len).sum();
+        let strategies = super::log10_strategies(game);
+        let mut products =
+            Products::new(colorings as u128, strategies, ProductLimits::default(), control);
+        // For each joint answer of the eliminated players to one view, the colourings lost.
+        let mut lost = vec![0u32; self.eliminated.iter().map(|&own| answers[own].len()).product()];
+        let mut pace = Pace::new(control, Pace::USUAL);
+        loop {
+            for cases in &self.cases {
+                lost.fill(0);
+                for case in cases {
+                    let tally = |(&player, &cell): (&usize, &usize)| {
+                        game.rule.tally(answers[player][cells[cell]], case.coloring[player])
+                    };
+                    let so_far: i32 = self.enumerated.iter().zip(&case.cells).map(tally).sum();
+                    let missing = game.rule.needed() - so_far;
+                    for (lost, &tally) in lost.iter_mut().zip(&case.tallies) {
+                        *lost += u32::from(tally < missing);
                     }
-                };
-                let mut moved = vec![];
-                radix::for_each(&seen, |view| {
-                    moved.push(
-                        strides[view
-                            .iter()
-                            .zip(&seen)
-                            .enumerate()
-                            .fold(0, |at, (hat, (&color, colors))| {
-                                at * colors + swap(color, hat == place)
-                            })],
-                    )
-                });
-                let mut table = 0;
-                radix::for_each(&radices, |answers| {
-                    orbits.join(
-                        table,
-                        answers
-                            .iter()
-                            .zip(&moved)
-                            .map(|(&answer, stride)| swap(answer, place == seen.len()) * stride)
-                            .sum(),
-                    );
-                    table += 1;
-                });
+                }
+                products.multiply(&mut lost);
+            }
+            products.add(1)?;
+            pace.check((colorings * (lost.len() + self.enumerated.len())) as u64)?;
+            if radix::advance(&mut cells[self.fixed..], &self.radices[self.fixed..]).is_none() {
+                break;
             }
         }
-        orbits
-            .leaders()
-            .into_iter()
-            .map(|(table, size)| (radix::digits(table, &radices), size))
-            .collect()
+        let orbit = Histogram::from_iter([(0, BigUint::from(first.size))]);
+        Ok(Part::Done(products.finish()?.times(&orbit, control)?))
     }
 
-    /// The strategies by colourings lost.
-    pub fn count(&self, control: &Control) -> Result<Histogram> {
-        let (game, views, answers) = (self.game, self.game.views(), self.game.all_answers());
-        let starts = radix::offsets(
-            &self.enumerated.iter().map(|&player| views[player]).collect::<Vec<_>>(),
-        );
-        let radices: Vec<usize> = self
-            .enumerated
-            .iter()
-            .flat_map(|&player| std::iter::repeat_n(answers[player].len(), views[player]))
-            .collect();
-        let joint: Vec<usize> =
-            self.eliminated.iter().map(|&player| answers[player].len()).collect();
-        let mut cases: Vec<Vec<Case>> = (0..views[self.eliminated[0]]).map(|_| vec![]).collect();
-        radix::for_each(&game.colors, |coloring| {
-            let cells = self
-                .enumerated
-                .iter()
-                .zip(&starts)
-                .map(|(&player, start)| start + game.view(player, coloring))
-                .collect();
-            let tally = |(&player, &answer): (&usize, &usize)| {
-                game.rule.tally(answers[player][answer], coloring[player])
-            };
-            let mut tallies = vec![];
-            radix::for_each(&joint, |guess| {
-                tallies.push(self.eliminated.iter().zip(guess).map(tally).sum())
-            });
-            cases[game.view(self.eliminated[0], coloring)].extend(
-                game.is_dealt(coloring).then(|| Case {
-                    coloring: coloring.to_vec(),
-                    cells,
-                    tallies,
-                }),
-            );
-        });
+    fn merge(earlier: Histogram, later: Histogram) -> Histogram {
+        earlier.merged(later)
+    }
 
-        // A part fixes the first table and as many more cells as it takes to share the work out.
-        let firsts = self.first_tables();
-        let fixed = firsts[0].0.len();
-        let more = (fixed..radices.len().saturating_sub(10))
-            .take_while(|&end| firsts.len() * radices[fixed..end].iter().product::<usize>() < 256)
-            .count();
-        let split: usize = radices[fixed..fixed + more].iter().product();
-        let one = |_: &mut (), part: usize| {
-            let (first, weight) = &firsts[part / split];
-            let mut cells =
-                [&first[..], &radix::digits(part % split, &radices[fixed..fixed + more])].concat();
-            cells.resize(radices.len(), 0);
-            let (mut factors, mut products) =
-                (FxHashMap::<Vec<u32>, u32>::default(), FxHashMap::<Vec<u32>, u64>::default());
-            let (mut lost, mut product) = (vec![0; joint.iter().product()], vec![]);
-            for step in 0u64.. {
-                product.clear();
-                for cases in &cases {
-                    lost.fill(0);
-                    for case in cases {
-                        let tally = |(&player, &cell): (&usize, &usize)| {
-                            game.rule.tally(answers[player][cells[cell]], case.coloring[player])
-                        };
-                        let missing = game.rule.needed()
-                            - self.enumerated.iter().zip(&case.cells).map(tally).sum::<i32>();
-                        lost.iter_mut()
-                            .zip(&case.tallies)
-                            .for_each(|(lost, &tally)| *lost += u32::from(tally < missing));
-                    }
-                    lost.sort_unstable();
-                    let next = factors.len() as u32;
-                    product.push(
-                        factors
-                            .get(&lost)
-                            .copied()
-                            .unwrap_or_else(|| *factors.entry(lost.clone()).or_insert(next)),
-                    );
-                }
-                product.sort_unstable();
-                match products.get_mut(&product) {
-                    Some(count) => *count += 1,
-                    None => _ = products.insert(product.clone(), 1),
-                }
-                if step % 4096 == 0 {
-                    control.check()?;
-                }
-                if radix::advance(&mut cells[fixed + more..], &radices[fixed + more..]).is_none() {
-                    break;
-                }
-            }
-            let factors: FxHashMap<u32, Histogram> = factors
-                .into_iter()
-                .map(|(lost, number)| {
-                    (number, lost.into_iter().map(|lost| (lost.into(), 1u8)).collect())
-                })
-                .collect();
-            let multiplied = products.into_iter().map(|(product, count)| {
-                product.iter().fold(
-                    Histogram::from_iter([(0, BigUint::from(count) * *weight)]),
-                    |so_far, number| so_far.times(&factors[number]),
-                )
-            });
-            Ok(Part::Done(multiplied.fold(Histogram::default(), Histogram::merged)))
-        };
-        control
-            .gather(|| "eliminate".into(), firsts.len() * split, || (), one, Histogram::merged)?
-            .whole()
+    fn name_in_first_release(&self) -> Option<String> {
+        Some("eliminate".to_owned())
     }
 }

@@ -4,6 +4,7 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 /// The points 0 to `degree`, each modulo enough primes, in batches of eight.
+#[derive(serde::Serialize)]
 pub struct Samples {
     points: usize,
     primes: Vec<u64>,

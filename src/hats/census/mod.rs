@@ -7,6 +7,8 @@
 mod bipartite;
 mod general;
 mod interpolate;
+mod partitions;
+mod table_orbits;
 
 use num_bigint::BigUint;
 use num_traits::Zero;
@@ -18,6 +20,8 @@ use crate::base::exact::{Rational, integer, ratio, roughly};
 use crate::base::histogram::Histogram;
 use crate::base::outcome::Census;
 use crate::base::radix;
+use bipartite::Convolution;
+use general::Elimination;
 
 /// The limit on a census, in steps of about a nanosecond.
 const MAX_LOG10_WORK: f64 = 12.5;
@@ -32,14 +36,18 @@ pub fn census(game: &Hats, control: &Control) -> Result<Census> {
     recheck!(by_lost.total() == tables.product(), "the census does not count every strategy");
     let mut dealt = 0;
     radix::for_each(&game.colors, |coloring| dealt += u128::from(game.is_dealt(coloring)));
-    Ok(Census::new(by_lost.iter().map(|(lost, count)| (ratio(dealt - lost, dealt), count.clone()))))
+    by_lost.into_census(|lost| ratio(dealt - lost, dealt), control)
+}
+
+fn log10_strategies(game: &Hats) -> f64 {
+    let tables =
+        |(views, answers): (usize, Vec<u64>)| views as f64 * (answers.len() as f64).log10();
+    game.views().into_iter().zip(game.all_answers()).map(tables).sum()
 }
 
 /// The best value, and how many strategies have it.
 pub fn count_best(game: &Hats, control: &Control) -> Result<(Rational, BigUint)> {
-    if let Some(plan) =
-        bipartite::Plan::new(game).filter(|plan| plan.log10_work(0) <= MAX_LOG10_WORK)
-    {
+    if let Some(plan) = Convolution::new(game).filter(|plan| plan.log10_work(0) <= MAX_LOG10_WORK) {
         let sure = plan.count(0, control)?.total();
         if !sure.is_zero() {
             return Ok((integer(1), sure));
@@ -49,7 +57,7 @@ pub fn count_best(game: &Hats, control: &Control) -> Result<(Rational, BigUint)>
 }
 
 fn by_colorings_lost(game: &Hats, control: &Control) -> Result<Histogram> {
-    let (fast, general) = (bipartite::Plan::new(game), general::Plan::new(game));
+    let (fast, general) = (Convolution::new(game), Elimination::new(game));
     let work = fast.as_ref().map_or(f64::INFINITY, |plan| plan.log10_work(plan.most_lost()));
     let least = work.min(general.log10_work);
     require!(
@@ -81,8 +89,8 @@ mod tests {
         ] {
             let game =
                 Hats { colors: colors.to_vec(), ..Hats::classic(Graph::named(graph).unwrap(), 1) };
-            let plain = general::Plan::new(&game).count(&Control::default()).unwrap();
-            let plan = bipartite::Plan::new(&game).unwrap();
+            let plain = Elimination::new(&game).count(&Control::default()).unwrap();
+            let plan = Convolution::new(&game).unwrap();
             for control in Isa::available().map(|isa| Control::default().with_isa(isa)) {
                 assert_eq!(plan.count(plan.most_lost(), &control).unwrap(), plain, "{graph}");
                 assert!(

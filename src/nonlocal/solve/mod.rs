@@ -1,93 +1,94 @@
 //! The classical value of a nonlocal game, proved. `docs/solving.md` explains the method.
 //!
-//! From the bottom up: [`lanes`] and [`nested`] score the children of a node; [`walk`] moves
-//! through the tree; a [`plan`] says what each prefix of a strategy must reach; [`search`] picks
-//! a plan and runs it; [`reduce`] shrinks the game first.
+//! A game's weights become a tensor, which is presolved into subgames. The [`engine`] solves each:
+//! the [`planner`] chooses a [`plan`], and [`run`] carries it out. Last, the plain evaluator
+//! rechecks the strategy.
 
-mod anneal;
-mod lanes;
-mod nested;
-mod optima;
-mod order;
+mod engine;
 mod plan;
-mod reduce;
-mod search;
-mod suffix;
-mod tree;
-mod walk;
+mod planner;
+mod run;
 
 use num_bigint::BigUint;
 
 use super::game::Nonlocal;
-use super::tensor::{Kept, Tensor, cheapest_first};
-use crate::base::control::Control;
+use super::presolve::{Dropping, Split, Subgame};
+use super::tensor::Tensor;
+use super::tuning::Tuning;
+use crate::base::control::{Control, Pace};
 use crate::base::error::{ErrorKind, Result, recheck};
 use crate::base::outcome::{Effort, Solution, Strategy};
-use crate::base::radix;
-use reduce::Reduced;
-use search::{Goal, Settings};
+use engine::Engine;
+use run::Goal;
 
 #[derive(Clone, Copy)]
 pub struct Options {
     pub count: bool,
     /// Whether to use symmetry, merge answers and split independent parts.
     pub symmetry: bool,
-    /// Games with less work than this are searched without a plan. Tests lower it.
-    pub plan_above: u64,
 }
 
-impl Default for Options {
-    fn default() -> Self {
-        Self { count: false, symmetry: true, plan_above: 1 << 16 }
-    }
-}
-
-pub fn solve(game: &Nonlocal, options: Options, control: &Control) -> Result<Solution> {
+pub fn solve(
+    game: &Nonlocal,
+    options: Options,
+    tuning: &Tuning,
+    control: &Control,
+) -> Result<Solution> {
     let (tensor, units) = Tensor::of(game);
-    let settings = Settings { control, symmetry: options.symmetry, plan_above: options.plan_above };
-    let (parts, idle) = if options.symmetry {
-        tensor.independent_parts()
-    } else {
-        (vec![tensor.everything()], vec![])
-    };
-    let mut strategy: Strategy =
-        game.scenario.questions().into_iter().map(|questions| vec![0; questions]).collect();
-    let (mut score, mut bound, mut effort) = (0, 0, Effort::default());
-    let mut count = options.count.then(|| radix::count(&idle));
-    for part in parts {
-        let reduced = Reduced::new(&tensor, part, options);
-        let outcome = search::maximize(&reduced.tensor, Goal::BEST, settings)?;
-        let best = search::complete(&reduced.tensor, outcome.best, settings)?;
-        restore(&reduced.kept, &best.strategy, &mut strategy);
-        (score, bound) = (score + best.score, bound + outcome.bound);
+    let whole = Subgame::whole(tensor);
+    let split =
+        if options.symmetry && !control.stopped() { whole.split() } else { Split::none(whole) };
+    let engine = Engine::new(tuning, options.symmetry, control);
+
+    let mut strategy = game.scenario.constant_strategy();
+    let (mut score, mut bound) = (0, 0);
+    let mut effort = Effort::default();
+    let mut count = options.count.then(|| split.idle_choices());
+    for part in split.parts {
+        let part = presolve(part, options, tuning, control);
+        let outcome = engine.maximize(&part.tensor, Goal::BEST, control)?;
+        let best = engine.complete(&part.tensor, outcome.best)?;
+        part.restore(&best.strategy, &game.scenario, &mut strategy);
+        score += best.score;
+        bound += outcome.bound;
         effort += outcome.effort;
-        // A shard cannot know that its best score is the optimum, but it nearly always is.
-        count = match count.filter(|_| best.score == outcome.bound || control.is_shard()) {
-            Some(so_far) => unless_stopped(optima::count(
-                &reduced.tensor,
-                &reduced.copies,
-                best.score,
-                settings,
-            ))?
-            .map(|n| so_far * n),
-            None => None,
-        };
+        // A shard cannot know that its best score is the optimum. It nearly always is, so the
+        // shard counts its share anyway; a record of another score's count is never asked for.
+        if options.count && (best.score == outcome.bound || control.is_shard()) {
+            let own = engine.count(&part.tensor, &part.copies, best.score, control);
+            count = count.zip(unless_stopped(own)?).map(|(so_far, own)| so_far * own);
+        }
     }
+
     let value = game.value(&strategy);
     recheck!(
         value == units.value(score) && score <= bound,
         "the solver's strategy does not have the value that it claims"
     );
-    let mut solution = Solution {
-        optimal_count: count.filter(|_| score == bound),
-        notes: game.notes(),
-        effort,
-        ..Solution::new(value, units.value(bound), strategy)
-    };
+    let mut solution = Solution::new(value, units.value(bound), strategy);
+    solution.optimal_count = count.filter(|_| score == bound);
+    solution.notes = game.notes();
+    solution.effort = effort;
     if options.count && solution.optimal_count.is_none() {
         solution.notes.push("stopped before the optimal strategies were counted".into());
     }
+    if solution.optimal_count.is_some() && !game.ties_are_exact() {
+        solution.proved = false;
+        solution
+            .notes
+            .push("the count rests on ties of rounded weights, so it is not proved".into());
+    }
     Ok(solution)
+}
+
+/// The steps that one independent part goes through.
+fn presolve(mut part: Subgame, options: Options, tuning: &Tuning, control: &Control) -> Subgame {
+    if options.symmetry {
+        let which = if options.count { Dropping::Duplicates } else { Dropping::Dominated };
+        let mut pace = Pace::new(control, tuning.check_every);
+        part = part.drop_answers(which, tuning.compared_answers, &mut pace);
+    }
+    part.cheapest_first()
 }
 
 fn unless_stopped(count: Result<BigUint>) -> Result<Option<BigUint>> {
@@ -100,41 +101,26 @@ fn unless_stopped(count: Result<BigUint>) -> Result<Option<BigUint>> {
 /// Visits every optimal joint strategy once, each rescored, in an order that is always the same.
 pub fn for_each_optimum(
     game: &Nonlocal,
+    symmetry: bool,
+    tuning: &Tuning,
     control: &Control,
-    mut visit: impl FnMut(&Strategy) -> Result<()>,
+    visit: &mut dyn FnMut(&Strategy) -> Result<()>,
 ) -> Result<()> {
+    let control = &control.aside();
     let (tensor, units) = Tensor::of(game);
-    let mut kept = tensor.everything();
-    cheapest_first(&mut kept);
-    let tensor = tensor.select(&kept);
-    let settings = Settings {
-        control: &control.aside(),
-        symmetry: true,
-        plan_above: Options::default().plan_above,
-    };
-    let outcome = search::maximize(&tensor, Goal::BEST, settings)?;
+    let whole = Subgame::whole(tensor).cheapest_first();
+    let outcome =
+        Engine::new(tuning, symmetry, control).maximize(&whole.tensor, Goal::BEST, control)?;
+    // Unless the search was stopped, its bound is the optimum.
     control.check()?;
     let value = units.value(outcome.bound);
-    let mut strategy: Strategy =
-        game.scenario.questions().into_iter().map(|questions| vec![0; questions]).collect();
-    optima::for_each(
-        &tensor,
-        outcome.bound,
-        Settings { symmetry: false, ..settings },
-        &mut vec![],
-        &mut |found| {
-            restore(&kept, found, &mut strategy);
-            recheck!(game.value(&strategy) == value, "a listed strategy is not optimal");
-            visit(&strategy)
-        },
-    )
-}
-
-/// Writes a strategy of a part of the game into a strategy of the whole.
-fn restore(kept: &[Kept], part: &Strategy, whole: &mut Strategy) {
-    for (Kept { player, questions }, table) in kept.iter().zip(part) {
-        for ((question, answers), &answer) in questions.iter().zip(table) {
-            whole[*player][*question] = answers[answer];
-        }
-    }
+    let mut strategy = game.scenario.constant_strategy();
+    let mut recheck_and_visit = |found: &Strategy| {
+        whole.restore(found, &game.scenario, &mut strategy);
+        recheck!(game.value(&strategy) == value, "a listed strategy is not optimal");
+        visit(&strategy)
+    };
+    // Symmetry would meet only one strategy of each orbit.
+    let lister = Engine::new(tuning, false, control);
+    lister.list(&whole.tensor, outcome.bound, &mut vec![], &mut recheck_and_visit)
 }

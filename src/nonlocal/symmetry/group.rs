@@ -5,15 +5,17 @@
 //! the answer's stabiliser takes over.
 
 use rustc_hash::FxHashSet;
+use serde::Serialize;
 
 use super::search::automorphisms;
+use crate::base::control::Control;
 use crate::base::radix;
 use crate::nonlocal::tensor::Tensor;
 
 const MAX_ORDER: u64 = 1 << 15;
 const MAX_CELLS: u64 = 1 << 22;
 
-#[derive(Default)]
+#[derive(Default, Serialize)]
 pub struct Group {
     /// Where each block's joint answers start in an element.
     starts: Vec<usize>,
@@ -22,12 +24,14 @@ pub struct Group {
 }
 
 impl Group {
-    /// As much of the group as `budget` pays for. Slots whose `weight` differs are not exchanged.
+    /// As much of the group as `budget` pays for. Slots are exchanged only if their
+    /// `copies(player, slot)` are equal.
     pub fn find(
         tensor: &Tensor,
         blocks: &[Vec<usize>],
-        weight: impl Fn(usize, usize, usize) -> u64,
+        copies: impl Fn(usize, usize) -> u32,
         budget: u64,
+        control: &Control,
     ) -> Self {
         let scenario = &tensor.scenario;
         let mut block_of = vec![0; scenario.answers(0).len()];
@@ -35,9 +39,9 @@ impl Group {
             .iter()
             .enumerate()
             .for_each(|(index, block)| block.iter().for_each(|&x| block_of[x] = index as u64));
-        let mark = |player, question: usize, answer| {
+        let mark = |player, question: usize, slot| {
             let home = if player == 0 { 1 + block_of[question] } else { 0 };
-            home << 32 | weight(player, question, answer)
+            home << 32 | u64::from(copies(player, slot))
         };
         let radices =
             |block: &[usize]| block.iter().map(|&x| scenario.answers(0)[x]).collect::<Vec<_>>();
@@ -64,7 +68,7 @@ impl Group {
             element
         };
         let generators: Vec<Vec<u32>> =
-            automorphisms(tensor, mark, budget).generators.iter().map(act).collect();
+            automorphisms(tensor, mark, budget, control).generators.iter().map(act).collect();
         let limit = (budget.min(MAX_CELLS) / starts[blocks.len()] as u64).clamp(2, MAX_ORDER);
         Self { starts, elements: generate(&generators, limit as usize) }
     }

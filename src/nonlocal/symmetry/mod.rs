@@ -12,11 +12,12 @@ pub use search::{Automorphisms, automorphisms};
 
 use super::game::Nonlocal;
 use super::tensor::Tensor;
+use crate::base::control::Control;
 
 /// The work that `show` spends on the group.
 const SHOW_BUDGET: u64 = 1 << 28;
 
 /// All relabellings of questions, answers and players that leave the game as it is.
 pub fn full_group(game: &Nonlocal) -> Automorphisms {
-    automorphisms(&Tensor::of(game).0, |_, _, _| 0, SHOW_BUDGET)
+    automorphisms(&Tensor::of(game).0, |_, _, _| 0, SHOW_BUDGET, &Control::default())
 }

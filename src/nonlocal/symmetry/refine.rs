@@ -2,8 +2,14 @@
 //!
 //! Colours are hashes of what surrounds a slot, so they do not depend on any numbering.
 
+use crate::base::control::{Control, Pace};
 use crate::base::radix;
 use crate::nonlocal::tensor::Tensor;
+
+/// A hypergraph that would take more memory is not looked at.
+const MAX_BYTES: usize = 256 << 20;
+/// What the refinement and the search keep for each slot.
+const SLOT_BYTES: usize = 96;
 
 #[inline]
 pub fn mix(word: u64) -> u64 {
@@ -23,20 +29,31 @@ pub struct Structure<'a> {
     members: Vec<u32>,
     /// Entries visited so far.
     pub work: u64,
+    pace: Pace<'a>,
+    /// Whether the work was stopped. Colours mean nothing after that.
+    pub is_cut: bool,
 }
 
 impl<'a> Structure<'a> {
-    pub fn new(tensor: &'a Tensor) -> Self {
+    /// `None` if it would be too large.
+    pub fn new(tensor: &'a Tensor, control: &'a Control) -> Option<Self> {
         let scenario = &tensor.scenario;
         let slots: Vec<usize> =
             (0..tensor.players()).map(|player| scenario.slots(player)).collect();
         let (firsts, questions) = (radix::offsets(&slots), radix::offsets(&scenario.questions()));
+        let edges = tensor.scores.iter().filter(|&&score| score > 0).count();
+        let edge_bytes = size_of::<u64>() + tensor.players() * size_of::<u32>();
+        if edges * edge_bytes + firsts[tensor.players()] * SLOT_BYTES > MAX_BYTES {
+            return None;
+        }
         let own = |player: usize| {
             let first = questions[player];
             scenario.owners(player).into_iter().map(move |question| (player, first + question))
         };
         let owners = (0..tensor.players()).flat_map(own).collect();
-        let (mut weights, mut members, mut scores) = (vec![], vec![], tensor.scores.iter());
+        let mut weights = Vec::with_capacity(edges);
+        let mut members = Vec::with_capacity(edges * tensor.players());
+        let mut scores = tensor.scores.iter();
         radix::for_each(&slots, |entry| {
             if let Some(&score @ 1..) = scores.next() {
                 weights.push(mix(mix((score >> 64) as u64) ^ score as u64));
@@ -44,7 +61,8 @@ impl<'a> Structure<'a> {
                     .extend(entry.iter().zip(&firsts).map(|(slot, first)| (first + slot) as u32));
             }
         });
-        Self { tensor, firsts, owners, weights, members, work: 0 }
+        let pace = Pace::new(control, Pace::USUAL);
+        Some(Self { tensor, firsts, owners, weights, members, work: 0, pace, is_cut: false })
     }
 
     /// Splits colours until they split no further, and returns them sorted.
@@ -72,11 +90,13 @@ impl<'a> Structure<'a> {
             for (colour, &(player, question)) in colours.iter_mut().zip(&self.owners) {
                 *colour = mix(*colour ^ mix(questions[question] ^ mix(teams[player])));
             }
-            self.work += (2 * self.members.len() + 40 * colours.len()) as u64;
+            let work = (2 * self.members.len() + 40 * colours.len()) as u64;
+            self.work += work;
+            self.is_cut |= self.pace.must_stop(work);
             let mut sorted = colours.to_vec();
             sorted.sort_unstable();
             let now = sorted.chunk_by(|a, b| a == b).count();
-            if now <= classes || now == colours.len() {
+            if now <= classes || now == colours.len() || self.is_cut {
                 return sorted;
             }
             classes = now;

@@ -3,8 +3,12 @@
 use num_bigint::BigUint;
 
 use super::refine::{Structure, mix};
+use crate::base::control::Control;
 use crate::base::union_find::UnionFind;
 use crate::nonlocal::tensor::Tensor;
+
+/// The most slots that are singled out, one below the other.
+const MAX_DEPTH: usize = 1000;
 
 pub struct Automorphisms {
     /// Each is the image of every slot, and has been checked against the table.
@@ -32,27 +36,24 @@ struct Search<'a> {
     budget: u64,
 }
 
-/// The automorphisms that also keep `mark(player, question, answer)`, within a budget of work.
+/// The automorphisms that also keep `mark(player, question, slot)`, within a budget of work.
 pub fn automorphisms(
     tensor: &Tensor,
     mark: impl Fn(usize, usize, usize) -> u64,
     budget: u64,
+    control: &Control,
 ) -> Automorphisms {
     let mut found = Automorphisms { generators: vec![], order: 1u8.into(), complete: false };
+    let Some(structure) = Structure::new(tensor, control) else { return found };
     let mut marks = vec![];
     for (player, own) in tensor.scenario.all_answers().iter().enumerate() {
-        for (question, &answers) in own.iter().enumerate() {
-            marks.extend((0..answers).map(|answer| mark(player, question, answer)));
+        for question in 0..own.len() {
+            let slots = tensor.scenario.slots_of(player, question);
+            marks.extend(slots.map(|slot| mark(player, question, slot)));
         }
     }
     let mut colours: Vec<u64> = marks.iter().map(|&mark| mix(mark)).collect();
-    let mut search = Search {
-        structure: Structure::new(tensor),
-        marks,
-        levels: vec![],
-        reference: vec![],
-        budget,
-    };
+    let mut search = Search { structure, marks, levels: vec![], reference: vec![], budget };
     let mut sorted = search.structure.refine(&mut colours);
     while let Some(class) = sorted
         .chunk_by(|a, b| a == b)
@@ -102,7 +103,7 @@ pub fn automorphisms(
 
 impl Search<'_> {
     fn exhausted(&self) -> bool {
-        self.structure.work > self.budget || self.levels.len() > 1000
+        self.structure.work > self.budget || self.levels.len() > MAX_DEPTH || self.structure.is_cut
     }
 
     fn single_out(&mut self, colours: &[u64], slot: usize) -> (Vec<u64>, Vec<u64>) {

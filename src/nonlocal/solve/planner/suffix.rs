@@ -1,9 +1,7 @@
 //! The exact values of the games on the last blocks, shortest first, each bounding the next.
 
-use super::plan::Pass;
-use super::tree::Tree;
-use super::walk::{GaveUp, Node, Walk};
-use crate::base::control::Control;
+use crate::nonlocal::solve::plan::Pass;
+use crate::nonlocal::solve::run::{Best, GaveUp, Node, Tree, Walk};
 
 pub struct Suffixes {
     /// For each block, the most that it and the blocks after it can score; then 0.
@@ -11,7 +9,7 @@ pub struct Suffixes {
     /// The bounds from this block on are exact,
     pub first_solved: usize,
     /// and this is an optimum of that suffix.
-    pub optimum: Node,
+    optimum: Node,
 }
 
 impl Suffixes {
@@ -23,19 +21,28 @@ impl Suffixes {
         suffixes
     }
 
+    /// Each unsolved block adds at most its ceiling.
     fn extrapolate(&mut self, tree: &Tree) {
-        (0..self.first_solved)
-            .rev()
-            .for_each(|block| self.bounds[block] = self.bounds[block + 1] + tree.ceilings[block]);
+        for block in (0..self.first_solved).rev() {
+            self.bounds[block] = self.bounds[block + 1] + tree.ceilings[block];
+        }
     }
 
     /// Solves as many more suffixes as `allowance` pays for, and returns the work done.
-    pub fn extend(&mut self, tree: &Tree, allowance: u64, control: &Control) -> u64 {
-        let mut walk = Walk::new(tree, control);
-        walk.allowance = allowance;
+    pub fn extend(&mut self, tree: &Tree, allowance: u64) -> u64 {
+        let mut walk = Walk::new(tree, 0, allowance);
         while self.first_solved > 0 && self.solve_next(&mut walk).is_ok() {}
         self.extrapolate(tree);
         walk.work
+    }
+
+    /// The first player's best table, once the longest suffix, the whole game, is solved.
+    pub fn best(&self, tree: &Tree) -> Option<Best> {
+        (self.first_solved == 0).then(|| {
+            let blocks: Vec<usize> = (0..tree.blocks.len()).collect();
+            let table = tree.table(&blocks, &self.optimum.path);
+            Best { score: self.optimum.score, strategy: vec![table] }
+        })
     }
 
     fn solve_next(&mut self, walk: &mut Walk) -> Result<(), GaveUp> {
@@ -44,17 +51,17 @@ impl Suffixes {
         // The last optimum, with the best answer to the new block, is the score to beat.
         let mut children = vec![];
         walk.go_to(&pass.blocks[1..], &self.optimum.path);
-        walk.expand(self.optimum.path.len(), block, self.optimum.score, 0, &mut children)?;
+        walk.expand(block, self.optimum.score, 0, &mut children)?;
         let start = children.iter().max_by_key(|child| child.score).ok_or(GaveUp)?;
-        let mut best = None;
-        walk.target = start.score + 1;
-        walk.improve(&pass, &Node::default(), &mut best)?;
-        let extended = || Node {
-            path: [&[start.answer], &self.optimum.path[..]].concat(),
-            score: start.score,
-        };
-        self.optimum = best.unwrap_or_else(extended);
-        (self.bounds[block], self.first_solved) = (self.optimum.score, block);
+        let path = [&[start.answer], &self.optimum.path[..]].concat();
+        let extended = Node { path, score: start.score };
+
+        let mut better = None;
+        walk.target = extended.score + 1;
+        walk.improve(&pass, &Node::default(), &mut better)?;
+        self.optimum = better.unwrap_or(extended);
+        self.bounds[block] = self.optimum.score;
+        self.first_solved = block;
         Ok(())
     }
 }

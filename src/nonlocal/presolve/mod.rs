@@ -1,0 +1,137 @@
+//! Steps that make a game smaller and keep its value, each in a file with its argument.
+//!
+//! A step takes a [`Subgame`] and gives one or more. A subgame remembers where its slots came
+//! from, which undoes every step at once: for a strategy, and for a count.
+
+mod answers;
+mod split;
+
+use serde::Serialize;
+
+use super::scenario::Scenario;
+use super::tensor::Tensor;
+use crate::base::outcome::Strategy;
+use crate::base::radix;
+
+pub use answers::Dropping;
+pub use split::Split;
+
+/// A game that is cut from a larger one.
+pub struct Subgame {
+    pub tensor: Tensor,
+    /// For each player, who that is in the original game, and which slots there are.
+    origins: Vec<Selection>,
+    /// For each player, how many answers of the original game each slot stands for.
+    pub copies: Vec<Copies>,
+}
+
+/// A number for each slot of a player.
+#[derive(Clone, Default, Serialize)]
+pub struct Copies(
+    /// Empty if they are all 1, as they nearly always are.
+    Vec<u32>,
+);
+
+impl Copies {
+    pub fn of(&self, slot: usize) -> u32 {
+        self.0.get(slot).copied().unwrap_or(1)
+    }
+}
+
+/// A player, and some of that player's slots in ascending order.
+struct Selection {
+    player: usize,
+    slots: Vec<u32>,
+}
+
+impl Selection {
+    fn all(scenario: &Scenario, player: usize) -> Self {
+        Self { player, slots: (0..scenario.slots(player) as u32).collect() }
+    }
+
+    /// The number of selected answers to each question that has any.
+    fn answers(&self, scenario: &Scenario) -> Vec<usize> {
+        let mut answers = vec![];
+        let mut rest = &self.slots[..];
+        while let Some(&first) = rest.first() {
+            let question = scenario.question_of(self.player, first as usize);
+            let end = scenario.slots_of(self.player, question).end;
+            let count = rest.iter().take_while(|&&slot| (slot as usize) < end).count();
+            answers.push(count);
+            rest = &rest[count..];
+        }
+        answers
+    }
+}
+
+impl Subgame {
+    pub fn whole(tensor: Tensor) -> Self {
+        let origins = Self::everything(&tensor.scenario);
+        let copies = vec![Copies::default(); tensor.players()];
+        Self { tensor, origins, copies }
+    }
+
+    fn everything(scenario: &Scenario) -> Vec<Selection> {
+        (0..scenario.players()).map(|player| Selection::all(scenario, player)).collect()
+    }
+
+    /// Puts the players with the fewest strategies first: they are enumerated, and the last one
+    /// only responds.
+    pub fn cheapest_first(self) -> Self {
+        let scenario = &self.tensor.scenario;
+        let sizes: Vec<f64> =
+            (0..scenario.players()).map(|player| scenario.log10_strategies(player)).collect();
+        if sizes.is_sorted() {
+            return self;
+        }
+        let mut order = Self::everything(scenario);
+        order.sort_by(|a, b| sizes[a.player].total_cmp(&sizes[b.player]));
+        self.select(order)
+    }
+
+    /// Writes a strategy of this game into a strategy of the `original` one.
+    pub fn restore(&self, strategy: &Strategy, original: &Scenario, whole: &mut Strategy) {
+        for (player, (origin, table)) in self.origins.iter().zip(strategy).enumerate() {
+            for (question, answer) in table.iter().enumerate() {
+                let slot = self.tensor.scenario.slots_of(player, question).start + answer;
+                let slot = origin.slots[slot] as usize;
+                let question = original.question_of(origin.player, slot);
+                let answer = slot - original.slots_of(origin.player, question).start;
+                whole[origin.player][question] = answer;
+            }
+        }
+    }
+
+    /// The game of these players and slots, in the order given.
+    fn select(&self, selections: Vec<Selection>) -> Self {
+        let scenario = &self.tensor.scenario;
+        let answers = selections.iter().map(|selection| selection.answers(scenario)).collect();
+        let scores = self.scores_of(&selections);
+        let mut origins = vec![];
+        let mut copies = vec![];
+        for Selection { player, mut slots } in selections {
+            let own = &self.copies[player].0;
+            let kept = slots.iter().filter_map(|&slot| own.get(slot as usize).copied());
+            copies.push(Copies(kept.collect()));
+            let origin = &self.origins[player];
+            slots.iter_mut().for_each(|slot| *slot = origin.slots[*slot as usize]);
+            origins.push(Selection { player: origin.player, slots });
+        }
+        Self { tensor: Tensor { scenario: Scenario::trusted(answers), scores }, origins, copies }
+    }
+
+    fn scores_of(&self, selections: &[Selection]) -> Vec<u128> {
+        let place = |selection: &Selection, slot: u32| {
+            slot as usize * self.tensor.scenario.stride(selection.player)
+        };
+        let sizes: Vec<usize> = selections.iter().map(|selection| selection.slots.len()).collect();
+        let (last, outer) = selections.split_last().expect("a game has a player");
+        let mut scores = Vec::with_capacity(sizes.iter().product());
+        radix::for_each(&sizes[..outer.len()], |picks| {
+            let places = outer.iter().zip(picks).map(|(own, &pick)| place(own, own.slots[pick]));
+            let row = &self.tensor.scores[places.sum::<usize>()..];
+            scores.extend(last.slots.iter().map(|&slot| row[place(last, slot)]));
+        });
+        scores
+    }
+}

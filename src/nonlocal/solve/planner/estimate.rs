@@ -1,0 +1,95 @@
+//! The work that a plan would take, by Knuth's estimator: follow a random sample of each level,
+//! and scale up.
+
+use crate::nonlocal::solve::plan::{Pass, Plan};
+use crate::nonlocal::solve::run::{GaveUp, Node, Tree, Walk};
+use crate::nonlocal::tensor::Tensor;
+use crate::sampling::Stream;
+
+/// This many passes are sampled, and one more for so much allowance, up to a limit.
+const FEWEST_PASSES: usize = 4;
+const ALLOWANCE_PER_PASS: u64 = 1 << 18;
+const MOST_PASSES: usize = 32;
+/// The nodes that are kept of a level.
+const SAMPLE_SIZES: std::ops::RangeInclusive<u64> = 2..=2048;
+
+pub struct Estimate {
+    /// Infinite if the allowance was not enough to tell.
+    pub work: f64,
+    /// What finding that out took.
+    pub spent: u64,
+}
+
+/// Estimates the work of `plan`, with about `allowance` of it.
+pub fn sample(tree: &Tree, plan: &Plan, allowance: u64) -> Estimate {
+    let sampled = FEWEST_PASSES + (allowance / ALLOWANCE_PER_PASS) as usize;
+    let sampled = sampled.min(MOST_PASSES).min(plan.passes());
+    let mut sampler = Sampler {
+        // A level's cost is known only afterwards, so the walk may overshoot.
+        walk: Walk::new(tree, plan.target, 2 * allowance),
+        stream: Stream::new(0),
+        work_per_level: allowance / (sampled * tree.blocks.len()) as u64,
+    };
+    let one = |index: usize| {
+        let first = index * plan.passes() / sampled;
+        sampler.work_of(&plan.pass(first, &tree.ceilings))
+    };
+    let work = match (0..sampled).map(one).sum::<Result<f64, GaveUp>>() {
+        Ok(total) => total * plan.passes() as f64 / sampled as f64,
+        Err(GaveUp) => f64::INFINITY,
+    };
+    Estimate { work, spent: sampler.walk.work }
+}
+
+struct Sampler<'a> {
+    walk: Walk<'a>,
+    stream: Stream,
+    work_per_level: u64,
+}
+
+impl Sampler<'_> {
+    fn work_of(&mut self, pass: &Pass) -> Result<f64, GaveUp> {
+        let mut nodes = vec![Node::default()];
+        // How many nodes of the level each sampled one stands for.
+        let mut multiple = 1.0;
+        let mut total = 0.0;
+        for _ in &pass.blocks {
+            let before = self.walk.work;
+            let level = self.walk.next_level(pass, &nodes)?;
+            let spent = self.walk.work - before;
+            total += multiple * spent as f64;
+            if level.is_empty() {
+                break;
+            }
+            let affordable = self.work_per_level * nodes.len() as u64 / spent.max(1);
+            let affordable = affordable.clamp(*SAMPLE_SIZES.start(), *SAMPLE_SIZES.end());
+            let kept = level.len().min(affordable as usize);
+            // One pick from each of equal stretches of the level varies less than free picks do.
+            let start = |stretch: usize| stretch * level.len() / kept;
+            let pick = |stretch: usize| {
+                let length = start(stretch + 1) - start(stretch);
+                let (parent, child) = level[start(stretch) + self.stream.below(length)];
+                nodes[parent].child(child)
+            };
+            nodes = (0..kept).map(pick).collect();
+            multiple *= level.len() as f64 / kept as f64;
+        }
+        Ok(total)
+    }
+}
+
+/// The work of visiting every strategy, where the last player but one fills the lanes.
+pub fn without_pruning(tensor: &Tensor) -> f64 {
+    /// A vector of children costs this much, and two for each slot of the responder.
+    const NODE_WORK: usize = 80;
+    /// Setting up a search of the players that remain.
+    const SEARCH_WORK: f64 = 4000.0;
+    let scenario = &tensor.scenario;
+    let strategies = |player: usize| -> f64 {
+        scenario.answers(player).iter().map(|&answers| answers as f64).product()
+    };
+    let last = tensor.players() - 1;
+    let vectors = (strategies(last - 1) / crate::kernel::LANES as f64).max(1.0);
+    let pair = vectors * (NODE_WORK + 2 * scenario.slots(last)) as f64;
+    (0..last - 1).fold(pair, |work, player| (work + SEARCH_WORK) * strategies(player))
+}

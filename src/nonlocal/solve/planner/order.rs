@@ -1,0 +1,86 @@
+//! Orders of the first player's questions. Any order is sound; a good one prunes sooner.
+
+use super::statistics::{Statistics, approximate};
+use crate::base::control::Pace;
+use crate::nonlocal::tensor::Tensor;
+
+/// A question's own variance only breaks ties among those that share as much with the chosen ones.
+const OWN_WEIGHT: f64 = 1.0 / 1024.0;
+/// With each question chosen, likeness to the earlier ones fades by this factor.
+const MEMORY: f32 = 0.92;
+
+/// Weighty questions first, each next to those whose inputs it shares, so that conflicts show
+/// early. In a sparse game this follows the chains.
+pub fn by_conflict(statistics: &Statistics, pace: &mut Pace) -> Vec<usize> {
+    let questions = statistics.means.len();
+    let own = |question| statistics.variances_of(question).iter().sum::<f64>() * OWN_WEIGHT;
+    let mut priority: Vec<f64> = (0..questions).map(own).collect();
+    // Which joint questions of the others have mattered to a chosen question.
+    let mut touched = vec![false; statistics.variances_of(0).len()];
+    // Reversed, so that of equal priorities the first question is taken.
+    let mut left: Vec<usize> = (0..questions).rev().collect();
+    let mut order = vec![];
+    while !left.is_empty() && !pace.must_stop(left.len() as u64) {
+        let by_priority = |a: &usize, b: &usize| priority[left[*a]].total_cmp(&priority[left[*b]]);
+        let next = left.remove((0..left.len()).max_by(by_priority).unwrap_or(0));
+        order.push(next);
+        for (others, &variance) in statistics.variances_of(next).iter().enumerate() {
+            if variance > 0.0 && !touched[others] {
+                touched[others] = true;
+                for &question in &left {
+                    priority[question] += statistics.variances_of(question)[others];
+                }
+            }
+        }
+    }
+    order.extend(left);
+    order
+}
+
+/// Each question as unlike the ones just before it as possible. Questions that all favour the same
+/// responses can easily beat their share together, so in a dense game this prunes sooner.
+/// `None` if the work is stopped.
+pub fn by_contrast(tensor: &Tensor, start: usize, pace: &mut Pace) -> Option<Vec<usize>> {
+    let questions = 0..tensor.scenario.answers(0).len();
+    let directions: Vec<_> = questions.clone().map(|x| directions(tensor, x)).collect();
+    let mut left: Vec<(usize, f32)> = questions.filter(|&x| x != start).map(|x| (x, 0.0)).collect();
+    let mut order = vec![start];
+    while !left.is_empty() {
+        let last = &directions[order[order.len() - 1]];
+        for (question, likeness) in &mut left {
+            let mut overlap = 0.0;
+            for own in &directions[*question] {
+                for other in last {
+                    let product = dot(own, other);
+                    overlap += product * product;
+                }
+                if pace.must_stop((own.len() * last.len()) as u64) {
+                    return None;
+                }
+            }
+            *likeness = MEMORY * *likeness + overlap;
+        }
+        let next = (0..left.len()).min_by(|&a, &b| left[a].1.total_cmp(&left[b].1)).unwrap_or(0);
+        order.push(left.remove(next).0);
+    }
+    Some(order)
+}
+
+/// What each answer to a question but the first changes, scaled to length 1 in all.
+fn directions(tensor: &Tensor, question: usize) -> Vec<Vec<f32>> {
+    let change = |answer| {
+        let scores = tensor.line(question, answer).iter().zip(tensor.line(question, 0));
+        scores.map(|(&own, &first)| (approximate(own) - approximate(first)) as f32).collect()
+    };
+    let mut changes: Vec<Vec<f32>> =
+        (1..tensor.scenario.answers(0)[question]).map(change).collect();
+    let length = changes.iter().map(|change| dot(change, change)).sum::<f32>().sqrt();
+    for entry in changes.iter_mut().flatten() {
+        *entry /= length.max(1.0);
+    }
+    changes
+}
+
+fn dot(a: &[f32], b: &[f32]) -> f32 {
+    a.iter().zip(b).map(|(a, b)| a * b).sum()
+}

@@ -1,0 +1,77 @@
+//! Finding the best strategy that reaches a plan's target, or proving that there is none.
+
+use serde::Serialize;
+
+use super::goal::{Best, Outcome};
+use super::parts::Parts;
+use super::tree::Tree;
+use super::walk::Walk;
+use crate::base::control::Control;
+use crate::base::error::Result;
+use crate::base::job::{Job, Part};
+use crate::nonlocal::solve::plan::Plan;
+
+/// Searches every part of `plan`, each within `allowance`, and adds what it learns to `outcome`.
+pub fn maximize(
+    tree: &Tree,
+    plan: &Plan,
+    allowance: u64,
+    outcome: &mut Outcome,
+    control: &Control,
+) -> Result<()> {
+    let (parts, spent) = Parts::new(tree, plan, allowance);
+    outcome.absorb(spent);
+    let Some(parts) = parts else { return Ok(()) };
+    let gathered = control.gather(&BestJob { parts, allowance })?;
+    if gathered.is_whole {
+        let found = gathered.result.best.as_ref().map(|best| best.score);
+        // If nothing reaches the target, nothing scores more than one less.
+        outcome.bound = outcome.bound.min(found.unwrap_or(plan.target.saturating_sub(1)));
+    }
+    outcome.absorb(gathered.result);
+    Ok(())
+}
+
+/// Parts do not hear of each other's finds, so what each finds does not depend on timing.
+#[derive(Serialize)]
+struct BestJob<'a> {
+    parts: Parts<'a>,
+    allowance: u64,
+}
+
+impl Job for BestJob<'_> {
+    const METHOD: (&'static str, u32) = ("nonlocal best", 1);
+    type Output = Outcome;
+
+    fn parts(&self) -> usize {
+        self.parts.count
+    }
+
+    fn compute(&self, part: usize, _: &Control) -> Result<Part<Outcome>> {
+        let Parts { tree, plan, passes, .. } = &self.parts;
+        let mut walk = Walk::new(tree, plan.target, self.allowance);
+        let mut outcome = Outcome::default();
+        let searched = self.parts.roots(part).try_for_each(|root| {
+            let pass = &passes[root.pass];
+            let mut found = None;
+            let searched = walk.improve(pass, &root.node, &mut found);
+            if let Some(leaf) = found {
+                let strategy = vec![tree.table(&pass.blocks, &leaf.path)];
+                outcome.offer(Best { score: leaf.score, strategy });
+            }
+            searched
+        });
+        outcome.work = walk.work;
+        outcome.effort = walk.effort;
+        Ok(if searched.is_ok() { Part::Done(outcome) } else { Part::Cut(outcome) })
+    }
+
+    fn merge(mut earlier: Outcome, later: Outcome) -> Outcome {
+        earlier.absorb(later);
+        earlier
+    }
+
+    fn name_in_first_release(&self) -> Option<String> {
+        Some(format!("solve/{}", self.parts.name_in_first_release()))
+    }
+}

@@ -1,0 +1,76 @@
+//! What a search is asked for, what it is given, and what comes of it.
+
+use num_bigint::BigUint;
+use serde::{Deserialize, Serialize};
+
+use crate::base::control::Control;
+use crate::base::error::Result;
+use crate::base::outcome::{Effort, Strategy};
+use crate::nonlocal::presolve::Copies;
+use crate::nonlocal::tensor::Tensor;
+use crate::nonlocal::tuning::Tuning;
+
+#[derive(Clone, Copy)]
+pub struct Goal {
+    /// Scores below this are of no interest.
+    pub floor: u128,
+    /// The search gives up after about this much work.
+    pub allowance: u64,
+}
+
+impl Goal {
+    pub const BEST: Self = Self::at_least(0);
+
+    pub const fn at_least(floor: u128) -> Self {
+        Self { floor, allowance: u64::MAX }
+    }
+}
+
+/// Solves the game that is left to the other players, once the first one's answers are fixed.
+pub trait Subsolver: Sync {
+    fn maximize_rest(&self, rest: &Tensor, goal: Goal) -> Result<Outcome>;
+    fn count_rest(&self, rest: &Tensor, copies: &[Copies], optimum: u128) -> Result<BigUint>;
+}
+
+/// What every search has at hand. None of it changes a finished result.
+#[derive(Clone, Copy)]
+pub struct Context<'a> {
+    pub tuning: &'a Tuning,
+    /// Says when to stop; it neither reports nor records.
+    pub control: &'a Control,
+    pub others: &'a dyn Subsolver,
+}
+
+/// A score, and the tables of the first player or of all of them.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Best {
+    pub score: u128,
+    pub strategy: Strategy,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Outcome {
+    pub best: Option<Best>,
+    /// No strategy scores more.
+    pub bound: u128,
+    pub work: u64,
+    pub effort: Effort,
+}
+
+impl Outcome {
+    /// Of equal scores, the earlier find stays.
+    pub fn offer(&mut self, best: Best) {
+        if self.best.as_ref().is_none_or(|known| best.score > known.score) {
+            self.best = Some(best);
+        }
+    }
+
+    /// Takes in the finds and the work of a part of the search, whose bound says nothing here.
+    pub fn absorb(&mut self, other: Self) {
+        if let Some(best) = other.best {
+            self.offer(best);
+        }
+        self.work = self.work.saturating_add(other.work);
+        self.effort += other.effort;
+    }
+}

@@ -1,0 +1,22 @@
+//! Carrying out a plan: branch and bound over the first player's blocks of questions.
+//!
+//! From the bottom up: [`lanes`] and [`nested`] score the children of a node; a [`tree`] has one
+//! of the two; a [`walk`] moves through it; [`parts`] cuts the work up; and [`best`] and [`optima`]
+//! say what to do at the leaves.
+
+mod best;
+mod goal;
+mod lanes;
+mod nested;
+mod optima;
+mod parts;
+mod scorer;
+mod tree;
+mod walk;
+
+pub use best::maximize;
+pub use goal::{Best, Context, Goal, Outcome, Subsolver};
+pub use optima::{count, for_each_optimal_table};
+pub use parts::Parts;
+pub use tree::Tree;
+pub use walk::{GaveUp, Node, Walk};

@@ -1,0 +1,92 @@
+//! Scoring a node as the value of the game that it leaves to the others.
+//!
+//! This works for any number of players. With two, it is the plain twin of `lanes`.
+
+use super::goal::{Context, Goal};
+use super::scorer::{Child, Model, Scorer, Wanted};
+use crate::base::control::Pace;
+use crate::nonlocal::tensor::{Tensor, add_to, subtract_from};
+
+struct Nested<'a> {
+    tensor: &'a Tensor,
+    blocks: Vec<Vec<usize>>,
+    context: Context<'a>,
+}
+
+pub fn model<'a>(
+    tensor: &'a Tensor,
+    blocks: &[Vec<usize>],
+    context: Context<'a>,
+) -> Box<dyn Model + 'a> {
+    Box::new(Nested { tensor, blocks: blocks.to_vec(), context })
+}
+
+impl Nested<'_> {
+    /// The lines of the tensor that a joint answer to a block plays.
+    fn lines(&self, block: usize, mut joint: usize) -> impl Iterator<Item = &[u128]> {
+        // The last question's answer is the least significant digit.
+        self.blocks[block].iter().rev().map(move |&question| {
+            let answers = self.tensor.scenario.answers(0)[question];
+            let answer = joint % answers;
+            joint /= answers;
+            self.tensor.line(question, answer)
+        })
+    }
+}
+
+impl Model for Nested<'_> {
+    fn scorer(&self) -> Box<dyn Scorer + '_> {
+        Box::new(NestedScorer { model: self, rest: self.tensor.blank_rest(), path: vec![] })
+    }
+}
+
+struct NestedScorer<'a> {
+    model: &'a Nested<'a>,
+    /// The others' game at the current node.
+    rest: Tensor,
+    /// The block and the joint answer of each step.
+    path: Vec<(usize, usize)>,
+}
+
+impl Scorer for NestedScorer<'_> {
+    fn children(&self, wanted: Wanted, children: &mut Vec<Child>) -> Option<u64> {
+        let Nested { tensor, blocks, context } = self.model;
+        let mut pace = Pace::new(context.control, context.tuning.check_every);
+        let mut child = Tensor { scenario: self.rest.scenario.clone(), scores: vec![] };
+        let mut work = 0;
+        for answer in 0..tensor.scenario.joint_answers(&blocks[wanted.block]) {
+            child.scores.clone_from(&self.rest.scores);
+            for line in self.model.lines(wanted.block, answer) {
+                add_to(&mut child.scores, line);
+            }
+            let goal = Goal { floor: wanted.need, allowance: wanted.allowance.checked_sub(work)? };
+            let outcome = context.others.maximize_rest(&child, goal).ok()?;
+            work += outcome.work;
+            if outcome.bound >= wanted.need {
+                // A child's score must be exact, and a search that gave up has only a bracket.
+                let best = outcome.best.filter(|best| best.score == outcome.bound)?;
+                children.push(Child { answer, score: best.score });
+            }
+            if pace.must_stop(outcome.work) {
+                return None;
+            }
+        }
+        Some(work)
+    }
+
+    fn retreat(&mut self, depth: usize) {
+        for (block, answer) in self.path.drain(depth..) {
+            for line in self.model.lines(block, answer) {
+                subtract_from(&mut self.rest.scores, line);
+            }
+        }
+    }
+
+    fn step(&mut self, depth: usize, block: usize, answer: usize) {
+        self.retreat(depth);
+        for line in self.model.lines(block, answer) {
+            add_to(&mut self.rest.scores, line);
+        }
+        self.path.push((block, answer));
+    }
+}

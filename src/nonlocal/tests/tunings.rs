@@ -1,0 +1,42 @@
+//! Thresholds that send a small game down the paths of a large one.
+
+use super::{one_in, pick};
+use crate::base::products::ProductLimits;
+use crate::nonlocal::tuning::{Method, Tuning};
+use crate::sampling::Stream;
+
+/// Every field is named, so a new threshold cannot be left out of the tests.
+pub fn any_tuning(stream: &mut Stream) -> Tuning {
+    let usual = Tuning::default();
+    let methods = [Method::RotationsBySpread, Method::RotationsByBest, Method::Suffixes];
+    Tuning {
+        compared_answers: pick(stream, &[2, usual.compared_answers, usual.compared_answers]),
+        lane_block: pick(stream, &[1, 2, 4, 9, usual.lane_block]),
+        nested_block: pick(stream, &[1, 2, usual.nested_block]),
+        lane_table_bytes: if one_in(stream, 8) { 0 } else { usual.lane_table_bytes },
+        check_every: pick(stream, &[1, 1 << 10, usual.check_every]),
+        // The games that are left to the last players are then planned for, or not.
+        plan_above: pick(stream, &[0, 0, 1 << 10, 1 << 13]),
+        first_budget: pick(stream, &[1 << 4, 1 << 10, 1 << 14]),
+        patience: pick(stream, &[0.25, 8.0, usual.patience, f64::INFINITY]),
+        bound_from: pick(stream, &[0, usual.bound_from]),
+        suffix_share: pick(stream, &[0.0, 0.0, 0.05, usual.suffix_share]),
+        least_sample: pick(stream, &[1 << 10, usual.least_sample]),
+        only_method: (!one_in(stream, 4)).then(|| pick(stream, &methods)),
+        anneal: one_in(stream, 2),
+        anneal_table_bytes: if one_in(stream, 4) { 0 } else { usual.anneal_table_bytes },
+        anneal_in_parallel_from: pick(stream, &[0, usual.anneal_in_parallel_from]),
+        reorder_from: pick(stream, &[0.0, usual.reorder_from]),
+        reorder_if_below: pick(stream, &[usual.reorder_if_below, f64::INFINITY]),
+        symmetry_work_per_weight: pick(stream, &[0, 0, usual.symmetry_work_per_weight]),
+        least_symmetry_budget: pick(stream, &[1 << 8, usual.least_symmetry_budget, 1 << 20]),
+        part_work: pick(stream, &[1.0, 1e3, usual.part_work]),
+        most_parts: pick(stream, &[2, 7, 40]),
+        census_symmetry_from: pick(stream, &[-1.0, usual.census_symmetry_from]),
+        census_part_visits: pick(stream, &[0.0, 1.0, usual.census_part_visits]),
+        census_products: ProductLimits {
+            pending_numbers: pick(stream, &[0, 50, usual.census_products.pending_numbers]),
+            dense_degree: pick(stream, &[0, usual.census_products.dense_degree]),
+        },
+    }
+}

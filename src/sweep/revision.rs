@@ -1,0 +1,64 @@
+//! Which stored results a corrected fault may have touched.
+//!
+//! A task's record and a shard's manifest carry the revision of the methods that made them. To
+//! correct a fault that changes results, add a revision here, and say what it puts in doubt.
+
+use serde::{Deserialize, Serialize};
+
+use crate::api::Game;
+
+/// What a user is told of a long count that the first release began.
+pub const OLD_COUNTS: &str = "nocomm 0.1.0 began this work, and some of its counts of optimal \
+    strategies were wrong; the search is reused, and the count is computed again";
+
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Revision(u32);
+
+impl Revision {
+    /// Release 0.1.0, which stored no revision. It miscounted optima, and misread some files.
+    pub const FIRST: Self = Self(1);
+    pub const CURRENT: Self = Self(2);
+}
+
+impl Default for Revision {
+    fn default() -> Self {
+        Self::FIRST
+    }
+}
+
+/// What a stored result of a nonlocal game's `solve` claims, beyond its rescored strategy.
+#[derive(Clone, Copy)]
+pub struct Claims {
+    pub count: bool,
+    /// A bound that the strategy does not meet.
+    pub open_bound: bool,
+}
+
+impl Claims {
+    /// The claims in a row of `results.csv`, given its cell in each column.
+    pub fn of_row<'a>(cell: impl Fn(&str) -> &'a str) -> Self {
+        Self { count: !cell("optimal_count").is_empty(), open_bound: cell("proved") == "false" }
+    }
+
+    pub fn any(self) -> bool {
+        self.count || self.open_bound
+    }
+}
+
+/// Whether the first revision's solver may have got these claims wrong.
+pub fn doubts_solver(game: &Game, claims: Claims) -> bool {
+    let Some(game) = game.as_nonlocal() else { return false };
+    // With three players, a walk could lose its place in the tree.
+    let could_lose_its_place = game.scenario.players() > 2 && claims.any();
+    // Two independent parts could share one record of their counts.
+    let could_share_a_record = || claims.count && game.independent_parts() > 1;
+    could_lose_its_place || could_share_a_record()
+}
+
+/// Whether the first revision may have taken these `bytes` for another game than `game`.
+/// `message` is what it remarked on them.
+pub fn doubts_reading(bytes: &[u8], game: &Game, message: &str) -> bool {
+    // Each corrected reading comes with a new remark, but for that of a MAT file's sparse arrays.
+    bytes.starts_with(b"MATLAB") || game.notes().iter().any(|note| !message.contains(note))
+}
