@@ -41,3 +41,67 @@ fn shards_of_long_runs_merge() {
     assert_eq!(column(&lab.run("merge chessboard-shards"), "count").last().unwrap(), "1296");
     assert_eq!(lab.run("merge matrix-shards"), lab.run("matrix chsh"));
 }
+
+/// What release 0.1.0 stored for inputs that it got wrong, beside some that it got right.
+fn faulty() -> Lab {
+    let lab = Lab::new();
+    lab.copy(Path::new("tests/stored/faulty"), ".");
+    lab
+}
+
+#[test]
+fn a_sweep_computes_again_only_what_a_corrected_fault_may_have_touched() {
+    let lab = faulty();
+    let states = column(&lab.run("sweep plan.toml --out sweep --dry-run"), "state");
+    let reused: Vec<_> = (0..states.len()).filter(|&task| states[task] == "done").collect();
+    assert_eq!(reused, [3, 4, 5, 8]);
+
+    let shown = lab.shown("sweep plan.toml --out sweep");
+    assert!(shown.contains("7 were computed") && shown.contains("0.1.0"), "{shown}");
+    let results = lab.read("sweep/results.csv");
+    assert_eq!(column(&results, "optimal_count").join(","), "6,6,2,144,8,,,,,20,");
+    assert_eq!(column(&results, "value")[6..].join(","), "3/4,1,1,0,1");
+    lab.run("sweep plan.toml --out fresh");
+    assert_eq!(results, lab.read("fresh/results.csv"));
+
+    let shown = lab.shown("sweep plan.toml --out sweep");
+    assert!(shown.contains("0 were computed") && !shown.contains("0.1.0"), "{shown}");
+}
+
+#[test]
+fn a_merge_of_old_sweep_shards_passes_on_no_doubtful_count() {
+    let lab = faulty();
+    assert!(lab.shown("merge sweep-shards -o merged.csv").contains("in 5 of their rows"));
+    let merged = lab.read("merged.csv");
+    assert_eq!(column(&merged, "optimal_count").concat(), "144");
+    assert!(column(&merged, "message")[0].contains("optimal_count 11"));
+
+    lab.run("sweep plan.toml --out sweep-shards --shard 0/2");
+    assert_eq!(
+        column(&lab.run("merge sweep-shards"), "optimal_count")[..5],
+        ["6", "", "2", "144", "8"]
+    );
+    lab.run("sweep plan.toml --out sweep-shards --shard 1/2");
+    lab.run("sweep plan.toml --out fresh");
+    assert_eq!(lab.shown("merge sweep-shards"), lab.read("fresh/results.csv"));
+}
+
+#[test]
+fn old_counts_are_made_again_and_old_searches_are_reused() {
+    let lab = faulty();
+    let shown = lab.shown("merge count-shards");
+    assert!(shown.contains(r#""optimal_count":"2""#) && shown.contains("0.1.0"), "{shown}");
+
+    let line = "solve twin-parts.json --count --out checkpoint";
+    let shown = lab.shown(line);
+    assert!(shown.contains("6 joint strategies") && shown.contains("0.1.0"), "{shown}");
+    assert!(!lab.shown(line).contains("0.1.0"));
+
+    // A part that had to be computed would get a remark.
+    let solution = lab.run("solve random:kind=correlator,questions=36 --json");
+    assert_eq!(lab.shown("merge search-shards"), solution);
+    let lab = self::lab();
+    for folder in ["solve-shards", "hats-shards", "chessboard-shards"] {
+        assert!(!lab.shown(&format!("merge {folder}")).contains("computed now"), "{folder}");
+    }
+}
