@@ -5,6 +5,15 @@ use std::time::Duration;
 
 use crate::Lab;
 
+/// What a merge says if the shards left it work to do.
+const RECOMPUTED: &str = "are computed now";
+
+/// The keys of the records in a journal.
+fn keys(lab: &Lab, journal: &str) -> Vec<String> {
+    let text = std::fs::read_to_string(lab.path(journal)).unwrap_or_default();
+    text.lines().skip(1).filter_map(|record| Some(record.split(' ').nth(1)?.to_owned())).collect()
+}
+
 #[test]
 fn merged_shards_equal_the_unsplit_run() {
     for line in [
@@ -18,11 +27,48 @@ fn merged_shards_equal_the_unsplit_run() {
         "matrix chsh --above 0.5",
     ] {
         let lab = Lab::new();
-        (0..5).for_each(|index| {
-            drop(lab.run(&format!("{line} --out part{} --shard {index}/5", index % 2)))
-        });
-        assert_eq!(lab.run("merge part0 part1"), lab.run(line), "{line}");
+        for index in 0..5 {
+            lab.run(&format!("{line} --out part{} --shard {index}/5", index % 2));
+        }
+        let merged = lab.output("merge part0 part1");
+        assert_eq!(String::from_utf8(merged.stdout).unwrap(), lab.run(line), "{line}");
+        assert!(!String::from_utf8(merged.stderr).unwrap().contains(RECOMPUTED), "{line}");
     }
+}
+
+#[test]
+fn shards_share_the_parts_out_and_a_merge_tells_of_any_that_are_missing() {
+    for line in ["solve random:kind=correlator,questions=46 --json", "census chsh --repeat 3"] {
+        let lab = Lab::new();
+        let whole = lab.run(&format!("{line} --out whole"));
+        let mut shares = vec![];
+        for index in 0..2 {
+            lab.run(&format!("{line} --out part{index} --shard {index}/2"));
+            let own = keys(&lab, &format!("part{index}/journal-{index}-of-2.log"));
+            assert!(!own.is_empty(), "{line}");
+            shares.extend(own);
+        }
+        let mut all = keys(&lab, "whole/journal.log");
+        all.sort();
+        shares.sort();
+        assert_eq!(shares, all, "{line}");
+
+        std::fs::remove_file(lab.path("part1/journal-1-of-2.log")).unwrap();
+        let shown = lab.shown("merge part0 part1");
+        assert!(shown.starts_with(&whole) && shown.contains(RECOMPUTED), "{line}: {shown}");
+    }
+}
+
+#[test]
+fn a_damaged_header_loses_no_record() {
+    let lab = Lab::new();
+    let line = "census chsh --repeat 3 --out saved";
+    let census = lab.run(line);
+    let damaged = lab.read("saved/journal.log").replacen("version 1\n", "vers\0\0", 1);
+    lab.write("saved/journal.log", &damaged);
+    let shown = lab.shown(line);
+    assert!(shown.starts_with(&census) && shown.contains("line 1 is damaged"), "{shown}");
+    assert_eq!(lab.read("saved/journal.log"), damaged);
 }
 
 #[test]
@@ -32,50 +78,20 @@ fn a_killed_run_goes_on_from_its_checkpoint() {
         "matrix magic-square --rounds 3000000 --draws independent",
     ] {
         let lab = Lab::new();
-        let records = || {
-            std::fs::read_to_string(lab.path("saved/journal.log"))
-                .map_or(0, |text| text.lines().count())
-        };
+        let records = || keys(&lab, "saved/journal.log");
         let mut child = lab
             .command(&format!("{line} -q --checkpoint saved --threads 1"))
             .stdout(Stdio::null())
             .spawn()
             .unwrap();
-        while records() < 2 && child.try_wait().unwrap().is_none() {
+        while records().is_empty() && child.try_wait().unwrap().is_none() {
             std::thread::sleep(Duration::from_millis(1));
         }
         child.kill().unwrap();
         child.wait().unwrap();
         assert_eq!(lab.run(&format!("{line} --checkpoint saved")), lab.run(line), "{line}");
-        let journal = lab.read("saved/journal.log");
-        let keys: std::collections::BTreeSet<_> =
-            journal.lines().map(|record| record.split(' ').nth(1)).collect();
-        assert!(
-            line.starts_with("matrix") || keys.len() == records(),
-            "some part was computed twice"
-        );
+        let distinct: std::collections::BTreeSet<_> = records().into_iter().collect();
+        let is_each_once = distinct.len() == records().len();
+        assert!(line.starts_with("matrix") || is_each_once, "some part was computed twice");
     }
-}
-
-#[cfg(unix)]
-#[test]
-fn ctrl_c_gives_the_best_so_far() {
-    let lab = Lab::new();
-    let child = lab
-        .command("solve random:kind=correlator,questions=150 --json --checkpoint saved")
-        .stdout(Stdio::piped())
-        .spawn()
-        .unwrap();
-    while !lab.path("saved/journal.log").exists() {
-        std::thread::sleep(Duration::from_millis(5));
-    }
-    std::process::Command::new("sh")
-        .args(["-c", &format!("kill -INT {}", child.id())])
-        .status()
-        .unwrap();
-    let output = child.wait_with_output().unwrap();
-    assert!(
-        output.status.success()
-            && String::from_utf8_lossy(&output.stdout).contains("\"proved\":false")
-    );
 }

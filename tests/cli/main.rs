@@ -7,9 +7,12 @@ mod known_values;
 mod limits;
 mod long_runs;
 mod matrix;
+mod optima;
 mod other_tools;
+mod outputs;
 mod pictures;
 mod side_files;
+mod stopping;
 mod stored;
 mod sweep;
 
