@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import warnings
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -93,3 +94,10 @@ def native(game: Any, options: dict[str, object]) -> _native.Game:
     if isinstance(game, tuple) and len(game) == 2 and "notation" not in options:
         return Game.from_toqito(game[0], game[1], **options)._game
     return Game.from_array(game, **options)._game
+
+
+def warn_of_notes(game: _native.Game, depth: int = 1) -> _native.Game:
+    """For a result that has no place for notes. The user's code is `depth` calls above the caller."""
+    for note in game.notes():
+        warnings.warn(note, stacklevel=depth + 2)
+    return game

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from . import _native
 from ._convert import settings
-from ._game import GameLike, native
+from ._game import GameLike, native, warn_of_notes
 from ._results import Heatmap
 
 Cells = Literal["rate", "wins", "flips"]
@@ -17,7 +17,7 @@ _MATRIX_OPTIONS = ("rounds", "seed", "draws", "rows", "cols", "family", "strateg
 
 def _open(game: GameLike, options: dict[str, object]) -> _native.Matrix:
     own = {key: options.pop(key, None) for key in _MATRIX_OPTIONS}
-    return native(game, options).matrix(settings(**own))
+    return warn_of_notes(native(game, options), depth=2).matrix(settings(**own))
 
 
 def _block(matrix: _native.Matrix, start: int, end: int, cells: Cells, threads: int) -> NDArray[Any]:

@@ -8,7 +8,10 @@ from pathlib import Path
 
 @dataclass(frozen=True)
 class Solution:
-    """The best strategy found. `value` is what it reaches, and `bound` what none can beat."""
+    """The best strategy found. `value` is what it reaches, and `bound` what none can beat.
+
+    `proved` says that the two meet, and that no count rests on the ties of rounded floats.
+    """
 
     value: Fraction
     bound: Fraction
@@ -53,18 +56,24 @@ class PValue:
     rounds: int
     bound: Fraction
     assumptions: str
+    notes: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
 class Facet:
-    """The face of the local polytope on which an inequality is tight. True if it is a facet."""
+    """The face of the local polytope on which an inequality is tight. True if it is a facet.
 
-    facet: bool
+    `proved` is False if rounded floats may have broken ties, or at a time limit, where `facet` is None.
+    """
+
+    facet: bool | None
     face_dimension: int
     polytope_dimension: int
+    proved: bool = True
+    notes: tuple[str, ...] = ()
 
     def __bool__(self) -> bool:
-        return self.facet
+        return bool(self.facet)
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import Any
 
 from ._convert import fraction, integer, settings
-from ._game import GameLike, native
+from ._game import GameLike, native, warn_of_notes
 from ._results import Estimate, Evaluation, Facet, PValue, Solution
 
 
@@ -37,7 +37,7 @@ def solve(
 
 def census(game: GameLike, *, family: str | None = None, threads: int = 0, **options: object) -> dict[Fraction, int]:
     """How many joint strategies have each value, in ascending order of value."""
-    counts = native(game, options).census(settings(family=family), threads)
+    counts = warn_of_notes(native(game, options)).census(settings(family=family), threads)
     return {fraction(value): integer(count) for value, count in counts}
 
 
@@ -63,7 +63,10 @@ def evaluate(
 
 def _p_value(text: str) -> PValue:
     fields = _fields(text)
-    return PValue(**{**fields, "log10_p": -math.inf if fields["log10_p"] is None else fields["log10_p"]})
+    if fields["log10_p"] is None:
+        fields["log10_p"] = -math.inf
+    notes = tuple(fields.pop("notes", ()))
+    return PValue(**fields, notes=notes)
 
 
 def pvalue(
@@ -87,14 +90,16 @@ def rounds_needed(
 ) -> int:
     """The fewest rounds that reach the p-value `p` when the share `rate` of them is won."""
     exact = [str(Fraction(str(number))) for number in (p, rate)]
-    return _p_value(native(game, options).rounds_needed(*exact)).rounds
+    return _p_value(warn_of_notes(native(game, options)).rounds_needed(*exact)).rounds
 
 
-def facet(game: GameLike, **options: object) -> Facet:
+def facet(game: GameLike, *, time_limit: float | None = None, **options: object) -> Facet:
     """Whether the inequality is a facet of the local polytope, by exact rank."""
-    return Facet(**json.loads(native(game, options).facet()))
+    fields = json.loads(native(game, options).facet(time_limit))
+    notes = tuple(fields.pop("notes", ()))
+    return Facet(**fields, notes=notes)
 
 
 def no_signalling_value(game: GameLike, **options: object) -> float:
     """The best value of any no-signalling box. It is numerical, not exact."""
-    return native(game, options).no_signalling_value()
+    return warn_of_notes(native(game, options)).no_signalling_value()

@@ -3,6 +3,8 @@
 
 mod running;
 
+use std::time::Duration;
+
 use nocomm::{Array, Bin, Experiment, Options, Strategy};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -177,8 +179,10 @@ impl Game {
         self.p_value(py, &Experiment::Planned { p: p?, rate: rate? })
     }
 
-    fn facet(&self, py: Python) -> PyResult<String> {
-        json(&run(py, 0, |control| self.0.facet(control))?)
+    fn facet(&self, py: Python, seconds: Option<f64>) -> PyResult<String> {
+        let limit = seconds.map_or(Ok(Duration::MAX), Duration::try_from_secs_f64);
+        let limit = limit.map_err(|error| PyValueError::new_err(format!("time_limit: {error}")))?;
+        json(&run(py, 0, |control| self.0.facet(&control.clone().with_time_limit(limit)))?)
     }
 
     fn no_signalling_value(&self, py: Python) -> PyResult<f64> {

@@ -98,6 +98,35 @@ def test_after_the_value():
     assert nocomm.no_signalling_value("magic-square") == pytest.approx(1)
 
 
+def test_what_rests_on_rounded_ties_is_not_proved():
+    i3322 = np.load(ROOT / "tests/faults/i3322-over-root-3.npy")
+    face = nocomm.facet(i3322, notation="collins-gisin")
+    assert face.facet and face.proved
+    assert nocomm.solve(i3322, notation="collins-gisin", count=True).optimal_count == 20
+
+    roots = nocomm.Game.from_array(np.sqrt([[2, 3], [5, 7]]), notation="correlator")
+    assert nocomm.solve(roots).proved
+    assert not nocomm.solve(roots, count=True).proved
+    assert not nocomm.facet(roots).proved
+    for verb in (nocomm.census, nocomm.matrix):
+        with pytest.warns(UserWarning) as heard:
+            verb(roots)
+        assert any("tie" in str(warning.message) for warning in heard)
+        assert heard[0].filename == __file__
+
+
+def test_a_facet_test_takes_a_time_limit():
+    face = nocomm.facet("random:kind=correlator,questions=43", time_limit=0)
+    assert face.facet is None and not face.proved and not face
+
+
+def test_results_pickled_before_they_had_notes_still_open():
+    face = nocomm.facet("chsh")
+    for name in ("proved", "notes"):
+        del vars(face)[name]
+    assert pickle.loads(pickle.dumps(face)) == nocomm.facet("chsh")
+
+
 def test_games_and_results_can_be_pickled():
     for spec in ("chsh:bias=1/3", "hats:graph=P3", "chessboard:squares=3"):
         solution = nocomm.solve(spec)
