@@ -17,6 +17,7 @@ mod pvalue;
 mod run;
 mod show;
 mod solve;
+mod split;
 mod sweep;
 mod terminal;
 
