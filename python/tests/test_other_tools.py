@@ -63,6 +63,13 @@ def test_exports_load_in_the_other_tools(tmp_path):
     assert np.allclose(np.load(tmp_path / "game.npy"), arrays["prob_mat"] * arrays["pred_mat"])
 
 
+def test_qetlab_gets_the_arguments_of_bell_inequality_max(tmp_path):
+    command("export", "random:questions=3,5,answers=2,4,kind=weights", "-o", tmp_path / "game.mat")
+    variables = scipy.io.loadmat(tmp_path / "game.mat")
+    assert variables["desc"].tolist() == [[2, 4, 3, 5]] and variables["notation"].tolist() == ["fp"]
+    assert np.allclose(variables["coefficients"], variables["V"] * variables["p"])
+
+
 def test_an_edited_export_is_not_served_its_old_exact_copy(tmp_path):
     command("export", ROOT / "tests/games/past-53-bits.json", "--format", "ket", "-o", tmp_path / "game.npz")
     arrays = dict(np.load(tmp_path / "game.npz"))

@@ -1,13 +1,13 @@
 //! `export`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 
 use super::GameArgs;
 use super::terminal::Terminal;
 use crate::base::error::{Result, refuse, require};
-use crate::formats::games::export::{Target, write};
+use crate::formats::games::export::{Target, caveats, write};
 
 /// Write a game in another tool's format
 #[derive(Args)]
@@ -31,41 +31,55 @@ pub struct Export {
 impl Export {
     pub fn run(self, terminal: &Terminal) -> Result<()> {
         let game = self.game.open()?;
-        let extension = self
-            .output
-            .as_ref()
-            .and_then(|path| path.extension())
-            .map(|extension| extension.to_string_lossy().to_lowercase());
-        let target = match (self.format, extension.as_deref()) {
-            (Some(target), _) => target,
-            (None, None) => {
-                if game.as_hats().is_some() {
-                    Target::Dimacs
-                } else {
-                    Target::Json
-                }
-            }
-            (None, Some("npy")) => Target::Ket,
-            (None, Some(extension)) => Target::from_str(extension, true).or_else(|_| {
-                refuse!("the extension .{extension} names no format; give --format")
-            })?,
-        };
+        let usual = if game.as_hats().is_some() { Target::Dimacs } else { Target::Json };
+        let target = self.target(terminal)?.unwrap_or(usual);
         let mut output = terminal.output(self.output.as_deref())?;
+        terminal.remark_notes(&game.notes());
         if let Some(hats) = game.as_hats() {
             require!(target == Target::Dimacs, "a hat game is exported as dimacs");
-            let (formula, comments) = hats.formula(self.break_symmetry)?;
-            formula
-                .write_dimacs(&[vec![game.name().to_owned()], comments].concat(), &mut output)?;
+            let (formula, mut comments) = hats.formula(self.break_symmetry)?;
+            comments.insert(0, game.name().to_owned());
+            formula.write_dimacs(&comments, &mut output)?;
             return output.finish();
         }
         let nonlocal = game.nonlocal("export")?;
         require!(!self.break_symmetry, "--break-symmetry is for hat games");
-        terminal.remark_notes(&game.notes());
-        if nonlocal.minimize && target != Target::Json {
-            terminal.remark(
-                "note: this game is minimised, but other tools maximise; negate its payoffs there",
-            );
+        let bare = self.extension().as_deref() == Some("npy");
+        output.finish_with(&write(nonlocal, target, bare)?)?;
+        for caveat in caveats(nonlocal, target) {
+            terminal.remark(format_args!("note: {caveat}"));
         }
-        output.finish_with(&write(nonlocal, target, extension.as_deref() == Some("npy"))?)
+        Ok(())
+    }
+
+    fn extension(&self) -> Option<String> {
+        let extension = self.output.as_deref().and_then(Path::extension)?;
+        Some(extension.to_string_lossy().to_lowercase())
+    }
+
+    /// The format that `--format` and the output's extension agree on, if either names one.
+    fn target(&self, terminal: &Terminal) -> Result<Option<Target>> {
+        let Some(extension) = self.extension() else { return Ok(self.format) };
+        let fits = |target: &Target| target.extensions().contains(&extension.as_str());
+        let by_extension = Target::value_variants().iter().copied().find(fits);
+        let Some(format) = self.format else {
+            require!(
+                by_extension.is_some(),
+                "the extension .{extension} names no format; give --format"
+            );
+            return Ok(by_extension);
+        };
+        if !fits(&format) {
+            let usual = format.extensions()[0];
+            if by_extension.is_some() {
+                refuse!(
+                    "--format writes a .{usual} file, but the output's name ends in .{extension}"
+                );
+            }
+            terminal.remark(format_args!(
+                "note: this is a .{usual} file, although its name ends in .{extension}"
+            ));
+        }
+        Ok(Some(format))
     }
 }

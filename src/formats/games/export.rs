@@ -1,15 +1,23 @@
 //! Writing a game for other tools, so that it reads back the same.
 
+use rustc_hash::FxHashMap;
 use serde_json::json;
 
 use super::array::{Array, Numbers};
 use super::bundle::{Bundle, EXACT};
-use super::{Hints, document, mat, npy};
-use crate::base::error::{Error, Result, require};
+use super::{Hints, document, mat_out, npy};
+use crate::base::error::{Result, refuse, require};
 use crate::base::exact::{Rational, integer, ratio, to_f64};
 use crate::base::radix;
 use crate::formats::csv_out;
 use crate::nonlocal::Nonlocal;
+
+/// A larger array is written for QETLAB only once, or the file would be too large to read back.
+const MAX_WRITTEN_TWICE: usize = 1 << 23;
+/// The arguments of QETLAB's `BellInequalityMax`.
+const COEFFICIENTS: &str = "coefficients";
+const DESC: &str = "desc";
+const NOTATION: &str = "notation";
 
 /// What `export` writes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -21,15 +29,29 @@ pub enum Target {
     /// prob_mat and pred_mat for toqito (.npz)
     #[value(alias = "npz")]
     Toqito,
-    /// p and V for QETLAB's NonlocalGameValue (.mat)
+    /// coefficients, desc and notation for QETLAB's BellInequalityMax, beside p and V (.mat)
     #[value(alias = "mat")]
     Qetlab,
-    /// G[a, b, x, y] for Ket.jl's local_bound, to load with NPZ.jl (.npz, or .npy where that is exact)
+    /// G[a, b, x, y] for Ket.jl's local_bound or bound_local, to load with NPZ.jl (.npz, or .npy where that is exact)
     #[value(alias = "ket.jl")]
     Ket,
     /// The sure-win formula of a hat game, for a SAT solver (.cnf)
     #[value(alias = "cnf")]
     Dimacs,
+}
+
+impl Target {
+    /// The extensions of its files, the usual one first.
+    pub fn extensions(self) -> &'static [&'static str] {
+        match self {
+            Self::Json => &["json"],
+            Self::Csv => &["csv"],
+            Self::Toqito => &["npz", "toqito"],
+            Self::Qetlab => &["mat", "qetlab"],
+            Self::Ket => &["npy", "npz", "ket"],
+            Self::Dimacs => &["cnf", "dimacs"],
+        }
+    }
 }
 
 pub(super) enum Data {
@@ -45,19 +67,24 @@ pub(super) struct Variable {
 
 /// `bare` asks for a single `.npy` array.
 pub fn write(game: &Nonlocal, target: Target, bare: bool) -> Result<Vec<u8>> {
-    let pack: fn(&[Variable]) -> Result<Vec<u8>> = match target {
+    let mut variables = match target {
         Target::Json => return Ok(as_json(game, false).into_bytes()),
         Target::Csv => return as_csv(game),
-        Target::Dimacs => {
-            return Err(Error::input(
-                "DIMACS is for hat games; a nonlocal game goes to json, csv, toqito, qetlab or ket",
-            ));
-        }
-        Target::Ket if bare => |variables| npy::write_array(&variables[0]),
-        Target::Toqito | Target::Ket => npy::write_archive,
-        Target::Qetlab => mat::write,
+        Target::Dimacs => refuse!(
+            "DIMACS is for hat games; a nonlocal game goes to json, csv, toqito, qetlab or ket"
+        ),
+        Target::Toqito => vec![distribution("prob_mat", game), payoffs("pred_mat", game)?],
+        Target::Qetlab => for_qetlab(game)?,
+        Target::Ket => vec![weights("G", game)?],
     };
-    let mut variables = variables(game, target)?;
+    let pack = |variables: &[Variable]| match target {
+        Target::Qetlab if game.scenario.players() == 2 => {
+            mat_out::write(variables, &[(NOTATION, "fp")])
+        }
+        Target::Qetlab => mat_out::write(variables, &[]),
+        Target::Ket if bare => npy::write_array(&variables[0]),
+        _ => npy::write_archive(variables),
+    };
     let bytes = pack(&variables)?;
     if super::read(&bytes, &Hints::default()).is_ok_and(|reading| is_same(&reading.game, game)) {
         return Ok(bytes);
@@ -68,64 +95,154 @@ pub fn write(game: &Nonlocal, target: Target, bare: bool) -> Result<Vec<u8>> {
     pack(&variables)
 }
 
+/// Why the tool that `target` is for would fail on this game, or give another value.
+pub fn caveats(game: &Nonlocal, target: Target) -> Vec<&'static str> {
+    let players = game.scenario.players();
+    let mut caveats = vec![];
+    let mut add = |applies: bool, caveat| {
+        if applies {
+            caveats.push(caveat);
+        }
+    };
+    match target {
+        Target::Json | Target::Csv | Target::Dimacs => return vec![],
+        Target::Toqito => {
+            add(players != 2, "toqito's NonlocalGame takes only two players; Ket.jl takes more");
+            add(
+                game.weights.numerators.iter().any(|&weight| weight < 0),
+                "this game has negative payoffs; before version 1.2, toqito's classical_value \
+                 clamps negative sums to 0, and can come out too high",
+            );
+        }
+        Target::Qetlab if players != 2 => add(
+            true,
+            "QETLAB's BellInequalityMax takes only two players, so the file has just p and V; \
+             Ket.jl takes more",
+        ),
+        Target::Qetlab => {
+            add(
+                game.scenario.most_answers() == [1, 1],
+                "QETLAB's BellInequalityMax can be wrong when both players have only one answer",
+            );
+            add(
+                !fits_twice(game),
+                "to save space, the file has no coefficients; they are V .* shiftdim(p, -2)",
+            );
+        }
+        Target::Ket => add(players == 1, "Ket.jl takes an array of two axes for correlators"),
+    }
+    add(
+        game.minimize,
+        "this game is minimised, but other tools maximise; negate its payoffs there",
+    );
+    caveats
+}
+
 fn is_same(a: &Nonlocal, b: &Nonlocal) -> bool {
     (&a.scenario, a.minimize) == (&b.scenario, b.minimize)
         && a.weights.clone().reduced() == b.weights.clone().reduced()
 }
 
 /// The stored game, if the arrays beside it are still the ones that it would export.
-pub(super) fn exact_game<'a>(stored: &str, bundle: &'a Bundle) -> Option<Nonlocal> {
+pub(super) fn exact_game(stored: &str, bundle: &Bundle) -> Option<Nonlocal> {
     let game = super::read(stored.as_bytes(), &Hints::default()).ok()?.game;
-    let floats = |array: &'a Result<Array>| match &array.as_ref().ok()?.numbers {
-        Numbers::Floats(values, _) if !values.is_empty() => Some(&values[..]),
-        _ => None,
+    let Data::Floats(expected) = weights("", &game).ok()?.data else { return None };
+    let agree = |shares: &[f64], payoffs: &[f64]| {
+        let found = payoffs.iter().zip(shares.iter().cycle()).map(|(payoff, share)| payoff * share);
+        let close = |(found, wanted): (f64, &f64)| (found - wanted).abs() <= wanted.abs() * 1e-15;
+        payoffs.len() == expected.len() && found.zip(&expected).all(close)
     };
-    let (shares, payoffs) = match &bundle[..] {
-        [(_, weights)] => (&[1.0][..], floats(weights)?),
-        [(_, shares), (_, payoffs)] => (floats(shares)?, floats(payoffs)?),
-        _ => return None,
+
+    let mut arrays = vec![];
+    for (name, array) in bundle {
+        match name.as_str() {
+            DESC | NOTATION => {}
+            COEFFICIENTS if !agree(&[1.0], floats(array)?) => return None,
+            COEFFICIENTS => {}
+            _ => arrays.push(floats(array)?),
+        }
+    }
+    // A tool that saves the file again may change the order of its variables.
+    arrays.sort_by_key(|values| values.len());
+    let unchanged = match arrays[..] {
+        [weights] => agree(&[1.0], weights),
+        [shares, payoffs] => agree(shares, payoffs),
+        _ => false,
     };
-    let Data::Floats(expected) = variables(&game, Target::Ket).ok()?.pop()?.data else {
-        return None;
-    };
-    let found = payoffs.iter().zip(shares.iter().cycle()).map(|(payoff, share)| payoff * share);
-    let close = |(found, expected): (f64, &f64)| (found - expected).abs() <= expected.abs() * 1e-15;
-    (expected.len() == payoffs.len() && found.zip(&expected).all(close)).then_some(game)
+    unchanged.then_some(game)
 }
 
+fn floats(array: &Result<Array>) -> Option<&[f64]> {
+    match &array.as_ref().ok()?.numbers {
+        Numbers::Floats(values, _) if !values.is_empty() => Some(values),
+        _ => None,
+    }
+}
+
+/// `p` and `V` keep the distribution apart from the payoffs, which `coefficients` cannot.
+fn for_qetlab(game: &Nonlocal) -> Result<Vec<Variable>> {
+    let mut variables = vec![distribution("p", game), payoffs("V", game)?];
+    if game.scenario.players() == 2 {
+        if fits_twice(game) {
+            variables.push(weights(COEFFICIENTS, game)?);
+        }
+        let lengths = shape(game).into_iter().map(|length| length as f64).collect();
+        variables.push(Variable { name: DESC, shape: vec![1, 4], data: Data::Floats(lengths) });
+    }
+    Ok(variables)
+}
+
+fn fits_twice(game: &Nonlocal) -> bool {
+    radix::product_within(shape(game), MAX_WRITTEN_TWICE).is_some()
+}
+
+/// All the tools put the answers first, and then the questions.
+fn shape(game: &Nonlocal) -> Vec<usize> {
+    [game.scenario.most_answers(), game.scenario.questions()].concat()
+}
+
+/// The probability of each input.
+fn distribution(name: &'static str, game: &Nonlocal) -> Variable {
+    let total: u128 = game.tickets.iter().sum();
+    let shares = game.tickets.iter().map(|&held| to_f64(&ratio(held, total))).collect();
+    Variable { name, shape: game.scenario.questions(), data: Data::Floats(shares) }
+}
+
+/// What one round pays.
+fn payoffs(name: &'static str, game: &Nonlocal) -> Result<Variable> {
+    table(name, game, game.round_unit(), |input, weight| game.payoff(input, weight))
+}
+
+/// The payoffs times the probabilities.
+fn weights(name: &'static str, game: &Nonlocal) -> Result<Variable> {
+    table(name, game, game.value_of(1), |_, weight| weight)
+}
+
+/// An array whose entries are `units(input, weight)` times `unit`.
+///
 /// Questions with fewer answers than the most repeat their last one, which changes no value.
-fn variables(game: &Nonlocal, target: Target) -> Result<Vec<Variable>> {
-    let (scenario, questions) = (&game.scenario, game.scenario.questions());
-    let shape = [scenario.most_answers(), questions.clone()].concat();
-    Array::size(&shape)?;
-    let unit = if target == Target::Ket { game.value_of(1) } else { game.round_unit() };
-    let mut known = rustc_hash::FxHashMap::default();
-    let mut values = vec![];
+fn table(
+    name: &'static str,
+    game: &Nonlocal,
+    unit: Rational,
+    units: impl Fn(usize, i128) -> i128,
+) -> Result<Variable> {
+    let scenario = &game.scenario;
+    let questions = scenario.questions();
+    let shape = shape(game);
+    let mut values = Vec::with_capacity(Array::size(&shape)?);
+    // Exact arithmetic is slow, and most games have few distinct weights.
+    let mut known = FxHashMap::default();
     radix::for_each(&shape, |digits| {
         let (answers, asked) = digits.split_at(questions.len());
         let answers: Vec<usize> = (0..asked.len())
             .map(|player| answers[player].min(scenario.answers(player)[asked[player]] - 1))
             .collect();
         let weight = game.weights.numerators[scenario.index(asked, &answers)];
-        let units = if target == Target::Ket {
-            weight
-        } else {
-            game.payoff(radix::number(asked, &questions), weight)
-        };
+        let units = units(radix::number(asked, &questions), weight);
         values.push(*known.entry(units).or_insert_with(|| to_f64(&(integer(units) * &unit))));
     });
-    let total: u128 = game.tickets.iter().sum();
-    let shares =
-        Data::Floats(game.tickets.iter().map(|&held| to_f64(&ratio(held, total))).collect());
-    let names = match target {
-        Target::Toqito => ["prob_mat", "pred_mat"],
-        Target::Qetlab => ["p", "V"],
-        _ => return Ok(vec![Variable { name: "G", shape, data: Data::Floats(values) }]),
-    };
-    Ok(vec![
-        Variable { name: names[0], shape: questions, data: shares },
-        Variable { name: names[1], shape, data: Data::Floats(values) },
-    ])
+    Ok(Variable { name, shape, data: Data::Floats(values) })
 }
 
 fn terms(game: &Nonlocal, with_zeros: bool) -> Vec<(Vec<usize>, Vec<usize>, Rational)> {

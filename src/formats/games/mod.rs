@@ -5,6 +5,7 @@ mod bundle;
 pub mod export;
 mod floats;
 pub mod interpret;
+mod mat_out;
 mod predicate;
 
 use super::text;
