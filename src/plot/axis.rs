@@ -4,7 +4,8 @@
 pub fn ticks(low: f64, high: f64, wanted: f64) -> Vec<(f64, String)> {
     let rough = (high - low) / wanted;
     if !rough.is_normal() || rough < high.abs() * 1e-13 {
-        return vec![(low, format!("{}", low as f32))];
+        let plain = low == 0.0 || (1e-6..1e6).contains(&low.abs());
+        return vec![(low, if plain { (low as f32).to_string() } else { scientific(low) })];
     }
     let power = libm::log10(rough).floor();
     let step = [1.0, 2.0, 5.0, 10.0]
@@ -14,17 +15,19 @@ pub fn ticks(low: f64, high: f64, wanted: f64) -> Vec<(f64, String)> {
         .unwrap_or(rough);
     let decimals = (-libm::log10(step * 1.001).floor()).max(0.0) as usize;
     let text = |value: f64| {
-        if step >= 1e6 || decimals > 6 {
-            format!("{:e}", value as f32)
-        } else {
-            format!("{value:.decimals$}")
-        }
+        if step >= 1e6 || decimals > 6 { scientific(value) } else { format!("{value:.decimals$}") }
     };
     let multiples = (low / step - 1e-9).ceil() as i64..=(high / step + 1e-9).floor() as i64;
     multiples
         .map(|multiple| multiple as f64 * step)
         .map(|value| (value, text(value).replacen('-', "−", 1)))
         .collect()
+}
+
+/// Such as `2.5e-9`, without the noise in a float's last digits.
+fn scientific(value: f64) -> String {
+    let rounded: f64 = format!("{value:.13e}").parse().unwrap_or(value);
+    if rounded == 0.0 { "0".to_owned() } else { format!("{rounded:e}") }
 }
 
 /// Whole powers of ten between the exponents `low` and `high`.

@@ -1,5 +1,7 @@
 //! A grid of values as colours, with axes and a colour bar.
 
+use std::collections::BTreeSet;
+
 use super::axis::ticks;
 use super::bins::Bins;
 use super::scene::{Area, Color, END, FAINT, INK, MIDDLE, START, Scene, Shape, text_width};
@@ -8,6 +10,9 @@ use crate::matrix::{COLUMNS, Grid, ROWS};
 const SIDE: f32 = 576.0;
 const MAX_TICKS: u64 = 16;
 const MAX_LABEL: usize = 18;
+/// Cells that are smaller than this share a ring, so that it stays visible.
+const SMALLEST_RING: f32 = 7.0;
+const LARGEST_RING: f32 = 14.0;
 
 pub struct Axis {
     name: String,
@@ -50,6 +55,11 @@ impl Axis {
         }
     }
 
+    /// Whether the labels would touch if they stood side by side.
+    fn is_crowded(&self) -> bool {
+        self.widest() + 6.0 > SIDE / self.ticks.len() as f32
+    }
+
     fn widest(&self) -> f32 {
         self.ticks.iter().map(|(_, label)| text_width(label, 12.0)).fold(0.0, f32::max)
     }
@@ -64,6 +74,8 @@ pub struct Heatmap {
     /// Row by row; a value that is not finite is drawn grey.
     pub values: Vec<f64>,
     pub columns: usize,
+    /// The row and column of each value that is not proved.
+    pub unproved: Vec<[usize; 2]>,
     /// Whether 0 is the neutral middle of the scale.
     pub diverging: bool,
 }
@@ -89,6 +101,7 @@ impl Heatmap {
             axes: [axis(ROWS), axis(COLUMNS)],
             values: bins.values().map(grid.scale.approximate()).collect(),
             columns: bins.columns(),
+            unproved: vec![],
             diverging: false,
         }
     }
@@ -116,31 +129,57 @@ impl Heatmap {
     }
 
     pub fn draw(&self) -> Scene {
-        let ([side, bottom], (low, high)) = (&self.axes, self.range());
-        let upright = bottom.widest() + 6.0 > SIDE / bottom.ticks.len() as f32;
-        let below = if upright { bottom.widest().ceil() } else { 12.0 };
+        let [side, bottom] = &self.axes;
+        let (low, high) = self.range();
         let marks = ticks(low, high, 7.0);
-        let marks_width =
-            marks.iter().map(|(_, text)| text_width(text, 12.0)).fold(0.0, f32::max).ceil();
-        let area = Area { left: side.widest().ceil() + 52.0, top: 70.0, width: SIDE, height: SIDE };
-        let bar = Area { left: area.left + SIDE + 22.0, width: 20.0, ..area };
-        let mut scene = Scene::new(bar.left + marks_width + 72.0, area.top + SIDE + below + 54.0);
-        scene.title(&self.title, &self.detail);
+        let marks_width = marks.iter().map(|(_, text)| text_width(text, 12.0)).fold(0.0, f32::max);
+        let left = side.widest().ceil() + 52.0;
+        let bar_left = left + SIDE + 22.0;
+        let below = if bottom.is_crowded() { bottom.widest().ceil() } else { 12.0 };
+        let width = bar_left + marks_width.ceil() + 72.0;
+        let (mut scene, top) = Scene::titled(&self.title, &self.detail, width, SIDE + below + 54.0);
+        let area = Area { left, top, width: SIDE, height: SIDE };
 
         let pixel = |value: &f64| {
             if value.is_finite() { self.color((value - low) / (high - low)) } else { FAINT }
         };
-        scene.shapes.push(Shape::Image {
-            area,
-            columns: self.columns,
-            pixels: self.values.iter().map(pixel).collect(),
-        });
-        scene.shapes.push(Shape::Image {
-            area: bar,
-            columns: 1,
-            pixels: (0..256).rev().map(|step| self.color(f64::from(step) / 255.0)).collect(),
-        });
+        let pixels = self.values.iter().map(pixel).collect();
+        scene.shapes.push(Shape::Image { area, columns: self.columns, pixels });
+        self.draw_rings(&mut scene, area);
+        self.draw_bar(&mut scene, Area { left: bar_left, width: 20.0, ..area }, &marks);
+        self.draw_axes(&mut scene, area);
+        scene
+    }
+
+    fn draw_rings(&self, scene: &mut Scene, area: Area) {
+        let cells = [self.values.len() / self.columns, self.columns];
+        let places = cells.map(|cells| cells.min((SIDE / SMALLEST_RING) as usize));
+        let place_of = |cell: &[usize; 2]| {
+            [ROWS, COLUMNS].map(|side| (2 * cell[side] + 1) * places[side] / (2 * cells[side]))
+        };
+        let spacing = SIDE / places[ROWS].max(places[COLUMNS]) as f32;
+        let diameter = (0.6 * spacing).clamp(SMALLEST_RING, LARGEST_RING);
+        for place in self.unproved.iter().map(place_of).collect::<BTreeSet<_>>() {
+            let share = |side: usize| (place[side] as f32 + 0.5) / places[side] as f32;
+            scene.ring(area.at(share(COLUMNS), share(ROWS)), diameter, INK);
+        }
+    }
+
+    fn draw_bar(&self, scene: &mut Scene, bar: Area, marks: &[(f64, String)]) {
+        let (low, high) = self.range();
+        let pixels = (0..256).rev().map(|step| self.color(f64::from(step) / 255.0)).collect();
+        scene.shapes.push(Shape::Image { area: bar, columns: 1, pixels });
         scene.frame(bar);
+        for (value, text) in marks {
+            let (x, y) = bar.at(1.0, ((high - value) / (high - low)) as f32);
+            scene.line((x, y), (x + 4.0, y), 1.0, INK);
+            scene.text((x + 8.0, y + 4.0), text, 12.0, START);
+        }
+        scene.upright_text((scene.width - 18.0, bar.at(0.0, 0.5).1), &self.quantity, 15.0, MIDDLE);
+    }
+
+    fn draw_axes(&self, scene: &mut Scene, area: Area) {
+        let [side, bottom] = &self.axes;
         for (share, label) in &side.ticks {
             let (x, y) = area.at(0.0, *share);
             scene.line((x - 5.0, y), (x - 1.0, y), 1.0, INK);
@@ -149,21 +188,14 @@ impl Heatmap {
         for (share, label) in &bottom.ticks {
             let (x, y) = area.at(*share, 1.0);
             scene.line((x, y + 1.0), (x, y + 5.0), 1.0, INK);
-            if upright {
+            if bottom.is_crowded() {
                 scene.upright_text((x + 4.0, y + 9.0), label, 12.0, END)
             } else {
                 scene.text((x, y + 20.0), label, 12.0, MIDDLE)
             }
         }
-        for (value, text) in &marks {
-            let (x, y) = bar.at(1.0, ((high - value) / (high - low)) as f32);
-            scene.line((x, y), (x + 4.0, y), 1.0, INK);
-            scene.text((x + 8.0, y + 4.0), text, 12.0, START);
-        }
         let (centre, middle) = area.at(0.5, 0.5);
         scene.upright_text((26.0, middle), &side.name, 15.0, MIDDLE);
         scene.text((centre, scene.height - 16.0), &bottom.name, 15.0, MIDDLE);
-        scene.upright_text((scene.width - 18.0, middle), &self.quantity, 15.0, MIDDLE);
-        scene
     }
 }

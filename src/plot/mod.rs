@@ -13,7 +13,7 @@ use std::path::Path;
 pub use bins::{Bin, Binner, Bins};
 pub use chart::{Chart, Series};
 pub use heatmap::{Axis, Heatmap};
-pub use scene::Scene;
+pub use scene::{RING, Scene};
 pub use svg::escape;
 
 use crate::base::error::{Result, refuse};

@@ -9,6 +9,17 @@ pub type Point = (f32, f32);
 
 pub const INK: Color = [0x22, 0x22, 0x22];
 pub const FAINT: Color = [0xdd, 0xdd, 0xdd];
+const WHITE: Color = [0xff; 3];
+
+/// How a line of detail refers to [`Scene::ring`].
+pub const RING: char = '○';
+
+const MARGIN: f32 = 15.0;
+const TITLE_SIZE: f32 = 21.0;
+const TITLE_BASELINE: f32 = 32.0;
+const DETAIL_SIZE: f32 = 13.0;
+const DETAIL_BASELINE: f32 = 54.0;
+const DETAIL_SPACING: f32 = 16.0;
 
 pub static FONT: LazyLock<FontRef<'static>> = LazyLock::new(|| {
     FontRef::try_from_slice(dejavu::sans::regular()).expect("the embedded font is valid")
@@ -55,20 +66,44 @@ pub fn text_width(text: &str, size: f32) -> f32 {
 }
 
 impl Scene {
-    pub(super) fn new(width: f32, height: f32) -> Self {
-        Self { width, height, shapes: vec![] }
+    /// A page with a title, lines of detail, and `body_height` below them. Gives the top of the body.
+    pub(super) fn titled(title: &str, detail: &str, width: f32, body_height: f32) -> (Self, f32) {
+        let room = width - 2.0 * MARGIN;
+        let lines = wrapped(detail, room);
+        let top = DETAIL_BASELINE + DETAIL_SPACING * lines.len().max(1) as f32;
+        let mut scene = Self { width, height: top + body_height, shapes: vec![] };
+        scene.centred(title, TITLE_SIZE, TITLE_BASELINE);
+        for (index, line) in lines.iter().enumerate() {
+            scene.centred(line, DETAIL_SIZE, DETAIL_BASELINE + DETAIL_SPACING * index as f32);
+        }
+        (scene, top)
     }
 
+    /// Text across the page, made smaller if it would not fit.
+    fn centred(&mut self, text: &str, size: f32, baseline: f32) {
+        let overflow = text_width(&printable(text), size) / (self.width - 2.0 * MARGIN);
+        self.text((self.width / 2.0, baseline), text, size / overflow.max(1.0), MIDDLE);
+    }
+
+    /// Lines and text take their places from data. One that has no place is not drawn.
     pub(super) fn line(&mut self, from: Point, to: Point, width: f32, color: Color) {
-        self.shapes.push(Shape::Line { from, to, width, color });
+        if is_finite(from) && is_finite(to) {
+            self.shapes.push(Shape::Line { from, to, width, color });
+        }
     }
 
     pub(super) fn text(&mut self, at: Point, text: &str, size: f32, anchor: f32) {
-        self.shapes.push(Shape::Text { at, text: printable(text), size, anchor, upright: false });
+        self.add_text(at, text, size, anchor, false);
     }
 
     pub(super) fn upright_text(&mut self, at: Point, text: &str, size: f32, anchor: f32) {
-        self.shapes.push(Shape::Text { at, text: printable(text), size, anchor, upright: true });
+        self.add_text(at, text, size, anchor, true);
+    }
+
+    fn add_text(&mut self, at: Point, text: &str, size: f32, anchor: f32, upright: bool) {
+        if is_finite(at) && !text.is_empty() {
+            self.shapes.push(Shape::Text { at, text: printable(text), size, anchor, upright });
+        }
     }
 
     pub(super) fn frame(&mut self, area: Area) {
@@ -77,13 +112,31 @@ impl Scene {
         corners.windows(2).for_each(|side| self.line(side[0], side[1], 1.0, INK));
     }
 
-    /// A title at the top, made smaller if it would not fit, with a line of detail below it.
-    pub(super) fn title(&mut self, title: &str, detail: &str) {
-        for (text, size, baseline) in [(title, 21.0f32, 32.0), (detail, 13.0, 54.0)] {
-            let size = size.min((self.width - 30.0) / text_width(&printable(text), 1.0));
-            self.text((self.width / 2.0, baseline), text, size, MIDDLE);
-        }
+    /// The mark of a value that is not proved. It is white inside, so it shows on any colour.
+    pub(super) fn ring(&mut self, centre: Point, diameter: f32, color: Color) {
+        self.line(centre, centre, diameter, color);
+        self.line(centre, centre, (diameter * 0.65).round(), WHITE);
     }
+}
+
+fn is_finite((x, y): Point) -> bool {
+    x.is_finite() && y.is_finite()
+}
+
+/// The lines of `detail`, broken between words where they are wider than `room`.
+fn wrapped(detail: &str, room: f32) -> Vec<String> {
+    let mut lines = vec![];
+    for paragraph in detail.lines() {
+        let mut line = String::new();
+        for word in paragraph.split_inclusive(' ') {
+            if !line.is_empty() && text_width(&format!("{line}{word}"), DETAIL_SIZE) > room {
+                lines.push(std::mem::take(&mut line));
+            }
+            line += word;
+        }
+        lines.push(line);
+    }
+    lines
 }
 
 fn printable(text: &str) -> String {

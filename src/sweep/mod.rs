@@ -3,6 +3,7 @@
 mod checkpoint;
 mod grid;
 mod journal;
+mod layout;
 mod ledger;
 mod merge;
 mod old_rows;
@@ -16,6 +17,7 @@ mod slurm;
 mod task;
 
 pub use checkpoint::{Checkpoint, Long};
+pub use layout::Layout;
 pub use merge::Shards;
 pub use pivot::Pivot;
 pub use plan::Plan;
