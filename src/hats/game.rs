@@ -17,7 +17,7 @@ const MAX_ANSWERS: usize = 1 << 16;
 pub static ENTRY: Entry = Entry {
     name: "hats",
     about: "Each player sees the neighbours' hats and guesses their own; by default A and B face X, Y and Z",
-    source: "the two rows: Alex van den Brandhof, FiveThirtyEight's Riddler, 11 December 2020; on graphs: Butler, Hajiaghayi, Kleinberg, Leighton, SIAM J. Discrete Math. 22, 592 (2008)",
+    source: "the two rows: Alex van den Brandhof, FiveThirtyEight's Riddler, 11 December 2020; on graphs: Butler, Hajiaghayi, Kleinberg, Leighton, Hat guessing games, SIAM J. Discrete Math. (2008), doi:10.1137/060652774",
     parameters: &[
         parameter(
             "graph",

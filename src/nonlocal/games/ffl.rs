@@ -9,7 +9,7 @@ pub static GAME: Builtin = Builtin {
     entry: Entry {
         name: "ffl",
         about: "The question bits are not both 1; the players win if (x or a) differs from (y or b)",
-        source: "Fortnow, PhD thesis, MIT (1989); Feige, Lovász, STOC (1992)",
+        source: "Fortnow, Complexity-theoretic aspects of interactive proof systems (1989); Feige, Lovász, Two-prover one-round proof systems: their power and their problems, STOC 1992, 733",
         parameters: &[],
     },
     build,
