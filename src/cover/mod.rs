@@ -9,6 +9,8 @@ mod local;
 mod portfolio;
 mod prover;
 mod quotient;
+#[cfg(test)]
+mod tests;
 
 pub use formula::Formula;
 pub use portfolio::{Imposed, STEPS_PER_CONFLICT, Seeker};

@@ -1,0 +1,333 @@
+//! The formula, the quotient and the searches against brute force, on random symmetric problems.
+
+use std::collections::BTreeSet;
+
+use super::formula::variable;
+use super::local::LocalSearch;
+use super::quotient::Quotient;
+use super::*;
+use crate::base::control::Control;
+use crate::base::radix;
+use crate::sampling::Stream;
+
+const CASES: usize = 150;
+const MAX_CHOICES: usize = 1100;
+/// Far more than any of these problems takes.
+const CONFLICTS: u64 = 1 << 20;
+
+/// A small problem of like cells, whose inputs are closed under `symmetry`, and all its choices.
+struct Case {
+    cover: Cover,
+    symmetry: Symmetry,
+    choices: Vec<Choice>,
+}
+
+fn cases(seed: u64) -> impl Iterator<Item = Case> {
+    let mut stream = Stream::new(seed);
+    std::iter::repeat_with(move || Case::random(&mut stream)).flatten().take(CASES)
+}
+
+impl Case {
+    /// `None` if there are too many choices to try.
+    fn random(stream: &mut Stream) -> Option<Self> {
+        let cells = 2 + stream.below(5);
+        let values = 2 + stream.below(3);
+        let arity = 1 + stream.below(cells.min(4));
+        let rule = match stream.below(3) {
+            0 => Rule::Pass,
+            _ => Rule::AtLeast(1 + stream.below(arity)),
+        };
+        let mut cover = Cover {
+            firsts: radix::offsets(&vec![values; cells]),
+            picks: vec![1 + stream.below(values - 1); cells],
+            literals: vec![],
+            arity,
+            rule,
+        };
+        let masks: Vec<u64> = (0..1 << values).filter(|&mask| is_legal(&cover, mask)).collect();
+        radix::product_within(vec![masks.len(); cells], MAX_CHOICES)?;
+        let mut choices = vec![];
+        radix::for_each(&vec![masks.len(); cells], |digits| {
+            choices.push(digits.iter().map(|&digit| masks[digit]).collect());
+        });
+
+        let symmetry = random_symmetry(stream, cells, values);
+        for _ in 0..1 + stream.below(6) {
+            let named = stream.permutation(cells).into_iter().take(arity);
+            let first: Vec<u32> =
+                named.map(|cell| (cell * values + stream.below(values)) as u32).collect();
+            cover.literals.extend(orbit(first, &symmetry));
+        }
+        Some(Self { cover, symmetry, choices })
+    }
+
+    /// The inputs that `choice` loses, straight from the rules.
+    fn lost(&self, choice: &Choice) -> Vec<usize> {
+        let values = self.cover.literals_of(0).len();
+        let is_won = |input: &[u32]| {
+            let picked = |literal: &&u32| choice[**literal as usize / values];
+            let is_right =
+                |literal: &&u32| picked(literal) >> (**literal as usize % values) & 1 == 1;
+            let right = input.iter().filter(is_right).count();
+            let speaking = input.iter().filter(|literal| picked(literal) != 0).count();
+            match self.cover.rule {
+                Rule::AtLeast(needed) => right >= needed,
+                Rule::Pass => right > 0 && right == speaking,
+            }
+        };
+        let inputs = self.cover.inputs().enumerate();
+        inputs.filter(|(_, input)| !is_won(input)).map(|(index, _)| index).collect()
+    }
+
+    /// How many inputs a choice loses, which must be a legal one.
+    fn loss(&self, choice: &Choice) -> usize {
+        assert!(self.choices.contains(choice), "{choice:?} breaks the rules");
+        self.lost(choice).len()
+    }
+
+    fn least_loss(&self) -> usize {
+        self.choices.iter().map(|choice| self.lost(choice).len()).min().unwrap()
+    }
+
+    /// Whether each literal is picked.
+    fn bits(&self, choice: &Choice) -> Vec<bool> {
+        let values = self.cover.literals_of(0).len();
+        choice
+            .iter()
+            .flat_map(|mask| (0..values).map(move |value| mask >> value & 1 == 1))
+            .collect()
+    }
+
+    fn moved(&self, bits: &[bool]) -> Vec<bool> {
+        self.symmetry.iter().map(|&image| bits[image as usize]).collect()
+    }
+
+    fn invariant_choices(&self) -> BTreeSet<Choice> {
+        let is_invariant = |choice: &&Choice| self.moved(&self.bits(choice)) == self.bits(choice);
+        self.choices.iter().filter(is_invariant).cloned().collect()
+    }
+
+    /// The choices that can be extended to a model of the formula.
+    fn models(&self, formula: &Formula) -> Vec<&Choice> {
+        let mut solver: cadical::Solver = cadical::Solver::new();
+        for clause in formula.each_clause() {
+            solver.add_clause(clause.iter().copied());
+        }
+        let is_model = |choice: &&Choice| {
+            let signed =
+                |(literal, picked)| if picked { variable(literal) } else { -variable(literal) };
+            solver.solve_with(self.bits(choice).into_iter().enumerate().map(signed)).unwrap()
+        };
+        self.choices.iter().filter(is_model).collect()
+    }
+}
+
+fn is_legal(cover: &Cover, mask: u64) -> bool {
+    mask.count_ones() as usize == cover.picks[0] || (mask == 0 && cover.rule == Rule::Pass)
+}
+
+/// Moves the cells, and half the time also the values in each.
+fn random_symmetry(stream: &mut Stream, cells: usize, values: usize) -> Symmetry {
+    let moves_values = stream.below(2) == 0;
+    let mut symmetry = vec![];
+    for cell in stream.permutation(cells) {
+        let order = if moves_values { stream.permutation(values) } else { (0..values).collect() };
+        symmetry.extend(order.into_iter().map(|value| (cell * values + value) as u32));
+    }
+    symmetry
+}
+
+/// An input and all its images, end to end.
+fn orbit(first: Vec<u32>, symmetry: &Symmetry) -> Vec<u32> {
+    let mut literals = vec![];
+    let mut input = first.clone();
+    loop {
+        literals.extend(&input);
+        input = input.iter().map(|&literal| symmetry[literal as usize]).collect();
+        if input == first {
+            return literals;
+        }
+    }
+}
+
+#[test]
+fn a_cover_counts_the_inputs_that_the_rules_lose() {
+    for case in cases(1) {
+        for choice in &case.choices {
+            assert_eq!(case.cover.lost(choice), case.lost(choice).len());
+        }
+    }
+}
+
+#[test]
+fn the_models_of_a_formula_are_the_choices_within_its_allowance() {
+    for (index, case) in cases(2).enumerate() {
+        let allowed = (case.least_loss() + index % 4).saturating_sub(1);
+        let within = case.choices.iter().filter(|choice| case.lost(choice).len() <= allowed);
+        let formula = Formula::new(&case.cover, allowed);
+        assert_eq!(case.models(&formula), Vec::from_iter(within), "case {index}");
+    }
+}
+
+#[test]
+fn lost_inputs_of_one_class_count_once() {
+    let class = |input: usize| input % 4;
+    for (index, case) in cases(3).enumerate() {
+        let allowed = index % 4;
+        let classes = |choice| case.lost(choice).into_iter().map(class).collect::<BTreeSet<_>>();
+        let within = case.choices.iter().filter(|choice| classes(choice).len() <= allowed);
+        let formula = Formula::with_classes(&case.cover, allowed, class);
+        assert_eq!(case.models(&formula), Vec::from_iter(within), "case {index}");
+    }
+}
+
+#[test]
+fn breaking_a_symmetry_keeps_the_choices_that_are_no_less_than_their_image() {
+    let mut pruned = 0;
+    for (index, case) in cases(4).enumerate() {
+        let mut formula = Formula::new(&case.cover, case.cover.inputs().len());
+        formula.break_symmetry(&case.symmetry);
+        let leads = |choice: &&Choice| case.bits(choice) >= case.moved(&case.bits(choice));
+        let leaders: Vec<&Choice> = case.choices.iter().filter(leads).collect();
+        assert_eq!(case.models(&formula), leaders, "case {index}");
+        pruned += usize::from(leaders.len() < case.choices.len());
+    }
+    assert!(pruned > CASES / 2, "{pruned}");
+}
+
+/// One prover takes all the allowances in a random order, as what it learns must hold for each.
+#[test]
+fn the_prover_answers_every_allowance() {
+    let mut stream = Stream::new(5);
+    let mut refuted = 0;
+    for (index, case) in cases(5).enumerate() {
+        let least = case.least_loss();
+        let mut formula = Formula::new(&case.cover, least + 2);
+        formula.break_symmetry(&case.symmetry);
+        let mut prover = Prover::new(formula, &Control::default());
+        for allowed in stream.permutation(least + 3) {
+            match prover.ask(&case.cover, allowed, CONFLICTS) {
+                Answer::Found(choice) => assert!(case.loss(&choice) <= allowed, "case {index}"),
+                Answer::Impossible => {
+                    assert!(allowed < least, "case {index}");
+                    refuted += 1;
+                }
+                Answer::Unknown => panic!("case {index} is not settled"),
+            }
+        }
+    }
+    assert!(refuted > CASES, "{refuted}");
+}
+
+#[test]
+fn a_prover_that_runs_out_of_conflicts_claims_nothing() {
+    // Nine pigeons in eight holes, where a cell is a hole and an input is a pigeon.
+    let (holes, pigeons) = (8, 9);
+    let places = |pigeon| (0..holes).map(move |hole| (hole * pigeons + pigeon) as u32);
+    let cover = Cover {
+        firsts: radix::offsets(&vec![pigeons; holes]),
+        picks: vec![1; holes],
+        literals: (0..pigeons).flat_map(places).collect(),
+        arity: holes,
+        rule: Rule::AtLeast(1),
+    };
+    let mut prover = Prover::new(Formula::new(&cover, 0), &Control::default());
+    assert!(matches!(prover.ask(&cover, 0, 1), Answer::Unknown));
+}
+
+#[test]
+fn a_quotient_has_exactly_the_invariant_choices_and_their_losses() {
+    let mut smaller = 0;
+    for (index, case) in cases(6).enumerate() {
+        let Some(quotient) = Quotient::new(&case.cover, std::slice::from_ref(&case.symmetry))
+        else {
+            continue;
+        };
+        let cells = quotient.cover.picks.len();
+        let choices: BTreeSet<Choice> =
+            case.choices.iter().map(|choice| choice[..cells].to_vec()).collect();
+        let mut lifted = BTreeSet::new();
+        for choice in &choices {
+            let tallies = quotient.cover.tallies(choice).into_iter().zip(&quotient.sizes);
+            let lost = tallies.filter(|(tally, _)| *tally < case.cover.rule.needed());
+            let whole = quotient.lift(&case.cover, choice);
+            let loss: u32 = lost.map(|(_, size)| size).sum();
+            assert_eq!(loss as usize, case.loss(&whole), "case {index}");
+            lifted.insert(whole);
+        }
+        assert_eq!(lifted, case.invariant_choices(), "case {index}");
+        smaller += usize::from(cells < case.cover.picks.len());
+    }
+    assert!(smaller > CASES / 3, "{smaller}");
+}
+
+/// Local search promises no optimum, but on problems this small it must nearly always find one.
+#[test]
+fn local_search_reaches_the_best_choice_with_or_without_a_symmetry() {
+    let mut searches = 0;
+    let mut misses = 0;
+    for (seed, case) in (0..).zip(cases(7)) {
+        let least_invariant = case.invariant_choices().iter().map(|choice| case.loss(choice)).min();
+        let symmetric = (vec![case.symmetry.clone()], least_invariant);
+        for (symmetries, least) in [(vec![], Some(case.least_loss())), symmetric] {
+            let Some(quotient) = Quotient::new(&case.cover, &symmetries) else { continue };
+            // With a goal of 0 it walks on past the best choice, which it has to remember.
+            let best = LocalSearch::new(&quotient, seed).run(2000, 0, &Control::default());
+            searches += 1;
+            misses += usize::from(Some(case.loss(&quotient.lift(&case.cover, &best))) != least);
+        }
+    }
+    assert!(searches > CASES && misses * 25 < searches, "{misses} misses in {searches}");
+}
+
+/// A symmetry that has no quotient, so that local search cannot help the SAT solver.
+fn useless_symmetry(cover: &Cover) -> Symmetry {
+    let mut symmetry: Symmetry = (0..cover.literal_count() as u32).collect();
+    symmetry.swap(0, 1);
+    symmetry
+}
+
+#[test]
+fn the_portfolio_proves_the_optimum_whichever_search_finds_it() {
+    let mut found_by = BTreeSet::new();
+    for (index, case) in cases(8).enumerate() {
+        let imposed = match index % 3 {
+            0 => vec![],
+            1 => vec![case.symmetry.clone()],
+            _ => vec![useless_symmetry(&case.cover)],
+        };
+        let optimize = |verdict_only| {
+            let mut seeker = Seeker::new(&case.cover);
+            let floor = seeker.optimize(
+                &case.cover,
+                |_| (String::new(), imposed.clone()),
+                || vec![case.symmetry.clone()],
+                0,
+                verdict_only,
+                &Control::default(),
+            );
+            assert_eq!(case.loss(&seeker.best), seeker.lost, "case {index}");
+            (floor, seeker)
+        };
+        let least = case.least_loss();
+        let (floor, seeker) = optimize(false);
+        assert_eq!((floor, seeker.lost), (least, least), "case {index}");
+        found_by.insert(seeker.found_by);
+
+        let (floor, seeker) = optimize(true);
+        assert_eq!((floor, seeker.lost == 0), (least.min(1), least == 0), "case {index}");
+    }
+    assert_eq!(Vec::from_iter(found_by), ["constant guesses", "local search", "the SAT solver"]);
+}
+
+#[test]
+fn a_cancelled_portfolio_claims_nothing() {
+    let control = Control::default();
+    control.cancel();
+    for case in cases(9) {
+        let mut seeker = Seeker::new(&case.cover);
+        let plain = |_| (String::new(), vec![]);
+        assert_eq!(seeker.optimize(&case.cover, plain, Vec::new, 0, false, &control), 0);
+        assert_eq!(case.loss(&seeker.best), seeker.lost);
+    }
+}
