@@ -41,18 +41,23 @@ fn census_and_search_match_brute_force() {
 #[test]
 fn the_linearity_argument_matches_every_board() {
     let mut stream = Stream::new(5);
+    let mut imperfect = 0;
     for messages in [1, 3, 5, 8, 13, 23] {
         let game =
             Chessboard { squares: MAX_TABLE_SQUARES + 1, optional: messages % 3 == 2, messages };
-        let decoder = Decoder::Linear(
-            (0..game.squares).map(|_| stream.below(messages.next_power_of_two())).collect(),
-        );
-        let (argued, played) = (
-            decoder.evaluate(&game).unwrap(),
-            Decoder::Table(decoder.table(&game)).evaluate(&game).unwrap(),
-        );
-        assert_eq!((&argued.value, argued.lost_count), (&played.value, played.lost_count));
-        let estimate = decoder.play(&game, 1, 40_000, &Control::default()).unwrap();
-        assert!((to_f64(&estimate.rate) - to_f64(&played.value.unwrap())).abs() < 0.01);
+        // With all labels to draw from, a decoder for a few messages would hardly ever lose.
+        for labels in [messages.next_power_of_two(), messages.div_ceil(2)] {
+            let decoder =
+                Decoder::Linear((0..game.squares).map(|_| stream.below(labels)).collect());
+            let argued = decoder.evaluate(&game).unwrap();
+            let played = Decoder::Table(decoder.table(&game)).evaluate(&game).unwrap();
+            assert_eq!((&argued.value, argued.lost_count), (&played.value, played.lost_count));
+
+            let value = played.value.unwrap();
+            let estimate = decoder.play(&game, 1, 40_000, &Control::default()).unwrap();
+            assert!((to_f64(&estimate.rate) - to_f64(&value)).abs() < 0.01, "{decoder:?}");
+            imperfect += usize::from(!value.is_one());
+        }
     }
+    assert!(imperfect >= 6, "{imperfect}");
 }

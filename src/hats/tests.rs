@@ -66,15 +66,33 @@ fn split(game: &Hats, cells: &[usize]) -> Strategy {
     radix::offsets(&game.views()).windows(2).map(|ends| cells[ends[0]..ends[1]].to_vec()).collect()
 }
 
-/// The verdict of the SAT solver on the plain formula, if it has one soon.
-fn plain_sat(game: &Hats) -> Option<bool> {
-    match Prover::new(game.formula(false).unwrap().0, &Control::default()).ask(
-        &game.cover().unwrap(),
-        0,
-        5000,
-    ) {
+/// How often each path was taken. A comparison that never ran proves nothing, so tests count them.
+#[derive(Default)]
+struct Reached(BTreeMap<String, usize>);
+
+impl Reached {
+    fn count(&mut self, path: &str) {
+        *self.0.entry(path.to_owned()).or_default() += 1;
+    }
+
+    #[track_caller]
+    fn at_least(&self, wanted: &[(&str, usize)]) {
+        for &(path, least) in wanted {
+            assert!(self.0.get(path).is_some_and(|&count| count >= least), "{path}: {:?}", self.0);
+        }
+    }
+}
+
+fn outcome(wins: bool) -> &'static str {
+    if wins { "won" } else { "lost" }
+}
+
+/// The verdict of the SAT solver, if it has one soon.
+fn sat(game: &Hats, break_symmetry: bool) -> Option<bool> {
+    let (formula, _) = game.formula(break_symmetry).unwrap();
+    match Prover::new(formula, &Control::default()).ask(&game.cover().unwrap(), 0, 5000) {
         Answer::Found(choice) => {
-            assert_eq!(game.score_plainly(&game.strategy_of(&choice)).lost, 0);
+            assert_eq!(game.score_plainly(&game.strategy_of(&choice)).lost, 0, "{game:?}");
             Some(true)
         }
         Answer::Impossible => Some(false),
@@ -82,140 +100,195 @@ fn plain_sat(game: &Hats) -> Option<bool> {
     }
 }
 
+fn wins_surely(game: &Hats) -> bool {
+    match sure_win(game, &Control::default()).unwrap() {
+        Finding::Win { .. } => true,
+        Finding::Loss(_) => false,
+        Finding::Unknown(why) => panic!("{why}: {game:?}"),
+    }
+}
+
+fn census_by_brute_force(game: &Hats) -> Vec<(Rational, BigUint)> {
+    let mut counts: BTreeMap<Rational, BigUint> = BTreeMap::new();
+    radix::for_each(&cells(game), |cells| {
+        let score = game.score_plainly(&split(game, cells));
+        *counts.entry(ratio(score.dealt - score.lost, score.dealt)).or_default() += 1u8;
+    });
+    Vec::from_iter(counts)
+}
+
 #[test]
 fn census_bounds_and_optima_match_brute_force() {
-    let (mut stream, control) = (Stream::new(1), Control::default());
-    let small = std::iter::repeat_with(|| random_game(&mut stream, 4, 4))
-        .filter(|game| radix::product_within(cells(game), 20_000).is_some());
-    for game in small.take(400) {
-        let mut counts: BTreeMap<Rational, BigUint> = BTreeMap::new();
-        radix::for_each(&cells(&game), |cells| {
-            let score = game.score_plainly(&split(&game, cells));
-            *counts.entry(ratio(score.dealt - score.lost, score.dealt)).or_default() += 1u8;
-        });
-        let counts = Vec::from_iter(counts);
+    let mut stream = Stream::new(1);
+    let control = Control::default();
+    let mut reached = Reached::default();
+    // Most small games have nobody who sees anything, and a few of those are enough.
+    let games = std::iter::repeat_with(|| random_game(&mut stream, 4, 4))
+        .filter(|game| radix::product_within(cells(game), 20_000).is_some())
+        .enumerate()
+        .filter(|(index, game)| *index < 50 || game.graph.arcs().count() > 0);
+    for (_, game) in games.take(400) {
+        let counts = census_by_brute_force(&game);
         let (best, count) = counts.last().unwrap();
+        reached.count(outcome(best.is_one()));
         assert_eq!(census(&game, &control).unwrap().counts, counts, "{game:?}");
-        assert!(upper_bound(&game, game.cover().as_ref()).0 >= *best, "{game:?}");
+
+        let (bound, _) = upper_bound(&game, game.cover().as_ref());
+        assert!(bound >= *best, "{game:?}");
+        reached.count(if bound > *best { "a gap for the SAT solver" } else { "a tight bound" });
+
         let solution = solve(&game, false, false, &control, &control).unwrap();
         assert_eq!((&solution.value, &solution.bound), (best, best), "{game:?}");
         assert_eq!(game.evaluate(&solution.strategy, &control).unwrap().value.as_ref(), Some(best));
+
         let solution = solve(&game, true, true, &control, &control).unwrap();
-        assert_eq!(
-            (solution.verdict.unwrap().sure_win, solution.optimal_count.as_ref()),
-            (Some(best.is_one()), Some(count)),
-            "{game:?}"
-        );
+        assert_eq!(solution.verdict.unwrap().sure_win, Some(best.is_one()), "{game:?}");
+        assert_eq!(solution.optimal_count.as_ref(), Some(count), "{game:?}");
+
         if let Ok(sides) = Sides::new(&game, "full") {
             assert_eq!(matrix::census(&sides, &control).unwrap().counts, counts, "{game:?}");
+            reached.count("two sides");
         }
     }
+    reached.at_least(&[
+        ("won", 50),
+        ("lost", 50),
+        ("a gap for the SAT solver", 20),
+        ("a tight bound", 50),
+        ("two sides", 50),
+    ]);
 }
 
 #[test]
 fn verdicts_and_reductions_match_plain_sat() {
-    let (mut stream, control, mut verdicts) = (Stream::new(2), Control::default(), [0; 2]);
+    let mut stream = Stream::new(2);
+    let mut reached = Reached::default();
     for game in std::iter::repeat_with(|| random_game(&mut stream, 5, 4)).take(900) {
-        let Some(wins) = plain_sat(&game) else { continue };
-        verdicts[usize::from(wins)] += 1;
-        assert_eq!(
-            matches!(sure_win(&game, &control).unwrap(), Finding::Win { .. }),
-            wins,
-            "{game:?}"
-        );
-        assert!(!wins || upper_bound(&game, game.cover().as_ref()).0.is_one(), "{game:?}");
-        assert!(
-            !wins
-                || !matches!(Refuter::default().refute(&game, 1 << 22, &control), Attempt::Lost(_)),
-            "{game:?}"
-        );
-        let broken = Prover::new(game.formula(true).unwrap().0, &control).ask(
-            &game.cover().unwrap(),
-            0,
-            20_000,
-        );
-        assert!(!wins || !matches!(broken, Answer::Impossible), "{game:?}");
+        let Some(wins) = sat(&game, false) else { continue };
+        reached.count(outcome(wins));
+        assert_eq!(wins_surely(&game), wins, "{game:?}");
+
+        if !upper_bound(&game, game.cover().as_ref()).0.is_one() {
+            assert!(!wins, "{game:?}");
+            reached.count("lost by a bound");
+        }
+        if let Some(verdict) = sat(&game, true) {
+            assert_eq!(verdict, wins, "{game:?}");
+            reached.count(&format!("{} with broken symmetry", outcome(wins)));
+        }
         if game.is_plain() {
-            assert_ne!(plain_sat(&game.induced(&without_leaves(&game))), Some(!wins), "{game:?}");
+            let core = game.induced(&without_leaves(&game));
+            if core.players() < game.players() {
+                assert_eq!(sat(&core, false), Some(wins), "{game:?}");
+                reached.count(&format!("{} without leaves", outcome(wins)));
+            }
         }
     }
-    assert!(verdicts.iter().all(|&count| count > 150), "{verdicts:?}");
+    reached.at_least(&[
+        ("won", 150),
+        ("lost", 150),
+        ("lost by a bound", 100),
+        ("won with broken symmetry", 150),
+        ("lost with broken symmetry", 150),
+        ("won without leaves", 10),
+        ("lost without leaves", 10),
+    ]);
 }
 
+/// Every way to give the players 2 to 4 colours, up to the order within a side.
 #[test]
 fn eliminating_a_side_is_exact_on_complete_bipartite_graphs() {
-    let mut stream = Stream::new(3);
-    for name in ["K1x2", "K1x3", "K2x2", "K2x3"].into_iter().cycle().take(60) {
-        let graph = Graph::named(name).unwrap();
-        let game = Hats {
-            colors: (0..graph.order()).map(|_| 2 + stream.below(3)).collect(),
-            ..Hats::classic(graph, 1)
-        };
-        let (attempt, wins) = (by_shape(&game, 1 << 18, &Control::default()), plain_sat(&game));
-        if attempt != Attempt::OutOfBudget && wins.is_some() {
-            assert_eq!(Some(attempt == Attempt::Hopeless), wins, "{game:?}");
-        }
+    let mut reached = Reached::default();
+    for (left, right) in [(1, 1), (1, 2), (1, 3), (2, 2), (2, 3)] {
+        let graph = Graph::named(&format!("K{left}x{right}")).unwrap();
+        radix::for_each(&vec![3; left + right], |extra| {
+            if !extra[..left].is_sorted() || !extra[left..].is_sorted() {
+                return;
+            }
+            let colors = extra.iter().map(|extra| 2 + extra).collect();
+            let game = Hats { colors, ..Hats::classic(graph.clone(), 1) };
+            let attempt = by_shape(&game, 1 << 18, &Control::default());
+            // The plain formula of a lost game is too hard, which would leave only the won ones.
+            let Some(wins) = sat(&game, true) else { return };
+            match attempt {
+                Attempt::Lost(reason) => {
+                    assert!(!wins, "{game:?}");
+                    reached.count(&reason);
+                }
+                Attempt::Hopeless => {
+                    assert!(wins, "{game:?}");
+                    reached.count("won");
+                }
+                Attempt::OutOfBudget => reached.count("out of budget"),
+            }
+        });
     }
+    reached.at_least(&[
+        ("won", 40),
+        ("eliminating one side", 3),
+        ("averaging over one hat, then eliminating one side", 10),
+    ]);
 }
 
 /// Szczechla, arXiv:1412.3435.
 #[test]
 fn the_cycle_programme_agrees_with_the_theorem() {
     for players in 3..=16 {
-        let attempt = by_shape(
-            &Hats::classic(Graph::named(&format!("C{players}")).unwrap(), 3),
-            1 << 40,
-            &Control::default(),
-        );
-        assert_eq!(attempt == Attempt::Hopeless, players == 4 || players % 3 == 0, "C{players}");
+        let game = Hats::classic(Graph::named(&format!("C{players}")).unwrap(), 3);
+        let expected = if players == 4 || players % 3 == 0 {
+            Attempt::Hopeless
+        } else {
+            Attempt::Lost("dynamic programming round the cycle".into())
+        };
+        assert_eq!(by_shape(&game, 1 << 40, &Control::default()), expected, "C{players}");
     }
 }
 
 #[test]
 fn the_vector_evaluator_matches_the_plain_one() {
     let mut stream = Stream::new(4);
-    let dense = Hats::classic(Graph::named("K7").unwrap(), 8);
-    for game in std::iter::repeat_with(|| random_game(&mut stream, 8, 5))
-        .take(80)
-        .collect::<Vec<_>>()
-        .into_iter()
-        .chain([dense])
-    {
-        let strategy = split(
-            &game,
-            &cells(&game).into_iter().map(|answers| stream.below(answers)).collect::<Vec<_>>(),
-        );
+    let mut games: Vec<Hats> = (0..80).map(|_| random_game(&mut stream, 8, 5)).collect();
+    games.push(Hats::classic(Graph::named("K7").unwrap(), 8));
+    let mut reached = Reached::default();
+    for game in games {
+        let answers: Vec<usize> = cells(&game).into_iter().map(|cell| stream.below(cell)).collect();
+        let strategy = split(&game, &answers);
         let plain = game.score_plainly(&strategy);
+        if plain.lost > 0 && plain.lost < plain.dealt {
+            reached.count("partly won");
+        }
         for isa in Isa::available() {
-            assert_eq!(
-                game.score(&strategy, &Control::default().with_isa(isa)).unwrap(),
-                plain,
-                "{game:?}"
-            );
+            let control = Control::default().with_isa(isa);
+            assert_eq!(game.score(&strategy, &control).unwrap(), plain, "{game:?}");
         }
     }
+    reached.at_least(&[("partly won", 40)]);
 }
 
-/// The reductions that matter are tight ones, so these games are all near the threshold.
+/// The refutations that matter are tight ones, so these games are all near the threshold.
 #[test]
-fn no_refutation_touches_a_game_that_is_won() {
-    let (mut stream, control, mut won) = (Stream::new(6), Control::default(), 0);
+fn refutations_settle_lost_games_and_no_others() {
+    let mut stream = Stream::new(6);
+    let mut reached = Reached::default();
     for _ in 0..250 {
         let players = 3 + stream.below(3);
-        let edges: Vec<_> = (0..players)
-            .flat_map(|a| (0..a).map(move |b| (a, b)))
-            .filter(|_| stream.below(3) > 0)
-            .collect();
+        let pairs = (0..players).flat_map(|a| (0..a).map(move |b| (a, b)));
+        let edges: Vec<_> = pairs.filter(|_| stream.below(3) > 0).collect();
         let colors = (0..players).map(|_| 2 + stream.below(3)).collect();
         let game = Hats { colors, ..Hats::classic(Graph::from_edges(players, edges).unwrap(), 1) };
-        if plain_sat(&game) == Some(true) {
-            won += 1;
-            assert!(
-                !matches!(Refuter::default().refute(&game, 1 << 20, &control), Attempt::Lost(_)),
-                "{game:?}"
-            );
-            assert!(matches!(sure_win(&game, &control).unwrap(), Finding::Win { .. }), "{game:?}");
+        let Some(wins) = sat(&game, true) else { continue };
+        reached.count(outcome(wins));
+        assert_eq!(wins_surely(&game), wins, "{game:?}");
+        if let Attempt::Lost(reason) =
+            Refuter::default().refute(&game, 1 << 20, &Control::default())
+        {
+            assert!(!wins, "{reason}: {game:?}");
+            reached.count(if reason.contains("SAT") {
+                "refuted by averaging"
+            } else {
+                "refuted by shape"
+            });
         }
     }
-    assert!(won > 80, "{won}");
+    reached.at_least(&[("won", 80), ("refuted by averaging", 10), ("refuted by shape", 10)]);
 }
