@@ -57,11 +57,30 @@ impl Graph {
 
     /// The graph in which every arc goes both ways.
     pub fn undirected(&self) -> Self {
-        Self::from_edges(self.order(), self.arcs()).expect("the arcs were checked")
+        let mut sees = self.watchers();
+        for (both, seen) in sees.iter_mut().zip(&self.sees) {
+            if both != seen {
+                both.extend(seen);
+                // The stable sort merges two ascending runs in one pass.
+                both.sort();
+                both.dedup();
+            }
+        }
+        Self { sees }
+    }
+
+    /// For each player, those who see them, ascending.
+    fn watchers(&self) -> Vec<Vec<usize>> {
+        let mut watchers = vec![vec![]; self.order()];
+        self.arcs().for_each(|(from, to)| watchers[to].push(from));
+        watchers
     }
 
     /// The subgraph on `players`, who are ascending.
     pub fn induced(&self, players: &[usize]) -> Self {
+        if players.len() == self.order() {
+            return self.clone();
+        }
         let seen = |&player: &usize| {
             self.sees[player].iter().filter_map(|other| players.binary_search(other).ok()).collect()
         };
@@ -74,18 +93,17 @@ impl Graph {
         linked.sets()
     }
 
+    /// Kosaraju's algorithm.
     pub fn strong_components(&self) -> Vec<Vec<usize>> {
-        let mut watchers = vec![vec![]; self.order()];
-        self.arcs().for_each(|(from, to)| watchers[to].push(from));
-        let (mut linked, mut placed) = (UnionFind::new(self.order()), vec![false; self.order()]);
-        for start in 0..self.order() {
-            if !placed[start] {
-                let (ahead, behind) =
-                    (reachable(&self.sees, start, &placed), reachable(&watchers, start, &placed));
-                for player in (0..self.order()).filter(|&player| ahead[player] && behind[player]) {
-                    linked.join(start, player);
-                    placed[player] = true;
-                }
+        let mut visited = vec![false; self.order()];
+        let finished: Vec<usize> =
+            (0..self.order()).flat_map(|start| explore(&self.sees, start, &mut visited)).collect();
+        let watchers = self.watchers();
+        let mut linked = UnionFind::new(self.order());
+        visited.fill(false);
+        for &start in finished.iter().rev() {
+            for player in explore(&watchers, start, &mut visited) {
+                linked.join(start, player);
             }
         }
         linked.sets()
@@ -113,12 +131,21 @@ impl Graph {
     }
 }
 
-fn reachable(arcs: &[Vec<usize>], start: usize, barred: &[bool]) -> Vec<bool> {
-    let (mut reached, mut stack) = (vec![false; arcs.len()], vec![start]);
-    while let Some(player) = stack.pop() {
-        if !barred[player] && !std::mem::replace(&mut reached[player], true) {
-            stack.extend(&arcs[player]);
+/// The players whom a depth-first search from `start` newly visits, in the order that it leaves them.
+fn explore(arcs: &[Vec<usize>], start: usize, visited: &mut [bool]) -> Vec<usize> {
+    let mut finished = vec![];
+    if std::mem::replace(&mut visited[start], true) {
+        return finished;
+    }
+    let mut path = vec![(start, arcs[start].iter())];
+    while let Some((player, ahead)) = path.last_mut() {
+        if let Some(&next) = ahead.find(|&&next| !visited[next]) {
+            visited[next] = true;
+            path.push((next, arcs[next].iter()));
+        } else {
+            finished.push(*player);
+            path.pop();
         }
     }
-    reached
+    finished
 }
