@@ -1,6 +1,7 @@
 //! Strategies that are built, not searched for.
 
 use num_integer::Integer;
+use rustc_hash::FxHashMap;
 
 use super::game::Hats;
 use super::graph::Graph;
@@ -26,7 +27,7 @@ pub fn named_strategy(game: &Hats, name: &str) -> Result<Strategy> {
         "sum" => game
             .sum_strategy()
             .ok_or_else(|| Error::input("the sum strategy needs everybody to see everybody")),
-        _ => Ok(game.tabulate(|_, _| 0)),
+        _ => Ok(game.constant(|_| 0)),
     }
 }
 
@@ -59,6 +60,12 @@ impl Hats {
         (0..self.players()).map(table).collect()
     }
 
+    /// The strategy that answers `answer(player)`, whatever the player sees.
+    pub fn constant(&self, answer: impl Fn(usize) -> usize) -> Strategy {
+        let table = |(player, views)| vec![answer(player); views];
+        self.views().into_iter().enumerate().map(table).collect()
+    }
+
     /// On a complete graph, each hat turns a wheel by its share of a full turn, and each player
     /// bets that the wheel stops on their own arc. The arcs lie end to end, so where they go round
     /// k times, k players are right.
@@ -70,7 +77,8 @@ impl Hats {
                 .map(|player| turn / self.colors[player] * self.guesses[player])
                 .collect::<Vec<_>>(),
         );
-        let answers = self.all_answers();
+        let numbered = |player| self.answers(player).into_iter().zip(0..).collect();
+        let answers: Vec<FxHashMap<u64, usize>> = (0..self.players()).map(numbered).collect();
         Some(self.tabulate(|player, hats| {
             let seen: usize =
                 hats.iter().zip(&self.colors).map(|(hat, colors)| turn / colors * hat).sum();
@@ -79,30 +87,36 @@ impl Hats {
                     < arcs[player + 1] - arcs[player]
             };
             let guess: u64 = (0..self.colors[player]).filter(on_arc).map(|color| 1 << color).sum();
-            answers[player]
-                .iter()
-                .position(|&answer| answer == guess)
-                .expect("an arc holds as many colours as the player guesses")
+            // An arc holds as many colours as the player guesses.
+            answers[player][&guess]
         }))
     }
 
     /// A strategy of the whole game in which each group of players keeps to a strategy of its own
     /// induced game, and everybody else gives answer 0.
     pub fn lift(&self, groups: &[(&[usize], &Strategy)]) -> Strategy {
-        let mut own = vec![None; self.players()];
-        for (players, strategy) in groups {
-            players
-                .iter()
-                .zip(*strategy)
-                .for_each(|(&player, table)| own[player] = Some((players, table)));
+        let mut strategy = self.constant(|_| 0);
+        for (players, tables) in groups {
+            for (&player, table) in players.iter().zip(*tables) {
+                strategy[player] = self.widen(player, table, players);
+            }
         }
-        self.tabulate(|player, hats| {
-            own[player].map_or(0, |(players, table)| {
-                let inside = self.graph.sees[player]
-                    .iter()
-                    .filter(|seen| players.binary_search(seen).is_ok());
-                table[inside.fold(0, |view, &seen| view * self.colors[seen] + hats[seen])]
-            })
-        })
+        strategy
+    }
+
+    /// The whole table of a player who looks only at the hats of `group`, and answers by `table`.
+    fn widen(&self, player: usize, table: &[usize], group: &[usize]) -> Vec<usize> {
+        let mut table = table.to_vec();
+        // The views that the hats after this one make. Each ignored hat repeats such a run.
+        let mut run = 1;
+        for &seen in self.graph.sees[player].iter().rev() {
+            let colors = self.colors[seen];
+            if group.binary_search(&seen).is_err() {
+                let repeated = table.chunks(run).flat_map(|run| std::iter::repeat_n(run, colors));
+                table = repeated.flatten().copied().collect();
+            }
+            run *= colors;
+        }
+        table
     }
 }
