@@ -2,7 +2,8 @@
 
 use std::io::{self, Write};
 
-use super::{Cover, Rule, Symmetry};
+use super::{Cover, Pace, Rule, Symmetry};
+use crate::base::control::Control;
 
 /// A lex-leader constraint compares at most this many variables; later ones prune little.
 const LEADER_LENGTH: usize = 100;
@@ -20,18 +21,25 @@ pub fn variable(literal: usize) -> i32 {
 }
 
 impl Formula {
-    /// Satisfiable if and only if some choice loses at most `most_lost` inputs.
-    pub fn new(cover: &Cover, most_lost: usize) -> Self {
-        Self::with_classes(cover, most_lost, |input| input)
+    /// Satisfiable if and only if some choice loses at most `most_lost` inputs. `None` if stopped.
+    pub fn new(cover: &Cover, most_lost: usize, control: &Control) -> Option<Self> {
+        Self::with_classes(cover, most_lost, |input| input, control)
     }
 
     /// The same, where lost inputs of one `class` count as one. Classes are numbered from 0.
-    pub fn with_classes(cover: &Cover, most_lost: usize, class: impl Fn(usize) -> usize) -> Self {
+    pub fn with_classes(
+        cover: &Cover,
+        most_lost: usize,
+        class: impl Fn(usize) -> usize,
+        control: &Control,
+    ) -> Option<Self> {
+        let mut pace = Pace::new(control);
         let mut formula =
             Self { variables: cover.literal_count() as i32, clauses: vec![], too_many: vec![] };
         let mut speaks = vec![];
         for (cell, &picks) in cover.picks.iter().enumerate() {
             let own: Vec<i32> = cover.literals_of(cell).map(variable).collect();
+            pace.spend(own.len().pow(2))?;
             formula.at_most(&own, picks, None);
             let silent = (cover.rule == Rule::Pass).then(|| {
                 let guesses = formula.fresh();
@@ -43,6 +51,7 @@ impl Formula {
         }
         let (owners, mut excuses) = (cover.owners(), vec![]);
         for (index, input) in cover.inputs().enumerate() {
+            pace.spend(input.len())?;
             while most_lost > 0 && excuses.len() <= class(index) {
                 excuses.push(formula.fresh());
             }
@@ -60,7 +69,7 @@ impl Formula {
         if let Some(&over) = formula.too_many.get(most_lost) {
             formula.add([-over]);
         }
-        formula
+        Some(formula)
     }
 
     pub fn add(&mut self, clause: impl IntoIterator<Item = i32>) {
@@ -139,6 +148,20 @@ impl Formula {
             }
             equal_so_far = Some(equal);
         }
+    }
+
+    /// Breaks each symmetry in turn. `None` if stopped.
+    pub fn break_symmetries(
+        &mut self,
+        symmetries: impl IntoIterator<Item = Symmetry>,
+        control: &Control,
+    ) -> Option<()> {
+        let mut pace = Pace::new(control);
+        for symmetry in symmetries {
+            pace.spend(symmetry.len())?;
+            self.break_symmetry(&symmetry);
+        }
+        Some(())
     }
 
     pub fn each_clause(&self) -> impl Iterator<Item = &[i32]> {

@@ -2,7 +2,7 @@
 //! count for more. Without the weights it stalls.
 
 use super::quotient::Quotient;
-use super::{Choice, Cover, Rule};
+use super::{Choice, Cover, Pace, Rule};
 use crate::base::control::Control;
 use crate::base::radix;
 use crate::sampling::Stream;
@@ -36,12 +36,15 @@ pub struct LocalSearch<'a> {
 }
 
 impl<'a> LocalSearch<'a> {
-    pub fn new(quotient: &'a Quotient, seed: u64) -> Self {
+    /// `None` if stopped.
+    pub fn new(quotient: &'a Quotient, seed: u64, control: &Control) -> Option<Self> {
+        let mut pace = Pace::new(control);
         let (cover, mut stream) = (&quotient.cover, Stream::new(seed));
         let mut counts = vec![0; cover.literal_count()];
         cover.literals.iter().for_each(|&literal| counts[literal as usize] += 1);
         let (starts, mut users) = (radix::offsets(&counts), vec![0; cover.literals.len()]);
         for (input, literals) in cover.inputs().enumerate() {
+            pace.spend(literals.len())?;
             for literal in literals.iter().map(|&literal| literal as usize) {
                 counts[literal] -= 1;
                 users[starts[literal] + counts[literal]] = input as u32;
@@ -78,7 +81,7 @@ impl<'a> LocalSearch<'a> {
                 search.lose(input);
             }
         }
-        search
+        Some(search)
     }
 
     /// The best choice seen in `steps` steps, or until no more than `goal` inputs are lost.
@@ -86,8 +89,12 @@ impl<'a> LocalSearch<'a> {
         let (mut best, mut least) = (self.choice.clone(), self.loss);
         // The changes since `best`, so that a run of improvements does not copy the table each time.
         let mut since: Vec<usize> = vec![];
+        // A step looks at the inputs of each literal of one input, which can be most of the problem.
+        let most_users = self.starts.windows(2).map(|ends| ends[1] - ends[0]).max().unwrap_or(0);
+        let step_cost = self.cover.arity * most_users;
+        let mut pace = Pace::new(control);
         for step in TABU + 1..steps {
-            if self.loss <= goal || (step % 256 == 0 && control.stopped()) {
+            if self.loss <= goal || pace.spend(step_cost).is_none() {
                 break;
             }
             let input = self.lost[self.stream.below(self.lost.len())] as usize;

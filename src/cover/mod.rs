@@ -6,6 +6,7 @@
 
 mod formula;
 mod local;
+mod pace;
 mod portfolio;
 mod prover;
 mod quotient;
@@ -13,6 +14,7 @@ mod quotient;
 mod tests;
 
 pub use formula::Formula;
+pub use pace::Pace;
 pub use portfolio::{Imposed, STEPS_PER_CONFLICT, Seeker};
 pub use prover::{Answer, Prover};
 

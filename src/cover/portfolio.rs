@@ -50,14 +50,15 @@ impl Seeker {
             let (name, symmetries) = imposed(self.attempts);
             self.attempts += 1;
             spent += set_up;
-            let Some(quotient) = Quotient::new(cover, &symmetries) else { continue };
+            let Some(quotient) = Quotient::new(cover, &symmetries, control) else { continue };
             // Attempts grow longer, as well as more numerous, with the budget.
             let inputs = quotient.sizes.len() as u64;
             // In a sparse game each literal is in many inputs, which makes every step dearer.
             let cost =
                 (quotient.cover.literals.len() / quotient.cover.literal_count() / 64).max(1) as u64;
             let length = ((8 * inputs).max((inputs * steps).isqrt()) / cost).max(200);
-            let choice = LocalSearch::new(&quotient, self.attempts).run(length, goal, control);
+            let Some(search) = LocalSearch::new(&quotient, self.attempts, control) else { break };
+            let choice = search.run(length, goal, control);
             self.offer(cover, quotient.lift(cover, &choice), || format!("local search{name}"));
             spent += length * cost;
         }
@@ -66,11 +67,11 @@ impl Seeker {
     /// Closes in on the fewest lost inputs from both sides, and returns what has been proved of
     /// them, starting from `floor`. `symmetries` are those for the SAT solver to break. With
     /// `verdict_only` it stops as soon as some input must be lost.
-    pub fn optimize(
+    pub fn optimize<S: IntoIterator<Item = Symmetry>>(
         &mut self,
         cover: &Cover,
         imposed: impl Fn(u64) -> Imposed,
-        symmetries: impl Fn() -> Vec<Symmetry>,
+        symmetries: impl Fn() -> S,
         mut floor: usize,
         verdict_only: bool,
         control: &Control,
@@ -88,8 +89,10 @@ impl Seeker {
             if prover.is_none()
                 && cover.inputs().len() * (most_lost + 1) <= MAX_COUNTER.min(steps as usize)
             {
-                let mut formula = Formula::new(cover, most_lost);
-                symmetries().iter().for_each(|symmetry| formula.break_symmetry(symmetry));
+                let Some(mut formula) = Formula::new(cover, most_lost, control) else { break };
+                if formula.break_symmetries(symmetries(), control).is_none() {
+                    break;
+                }
                 prover = Some(Prover::new(formula, control));
             }
             let Some(prover) = &mut prover else { continue };

@@ -1,13 +1,29 @@
 //! The embedded SAT solver, CaDiCaL. Its budgets count conflicts, so its answers repeat.
+//!
+//! On a large formula it spends seconds in steps that cannot be interrupted, such as collecting
+//! garbage or freeing its memory. So it has a thread of its own, which nobody waits for after a stop.
+
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
+use std::time::Duration;
 
 use super::formula::{Formula, variable};
-use super::{Choice, Cover};
+use super::{Choice, Cover, Pace};
 use crate::base::control::Control;
+
+/// How long a caller waits for an answer before looking at the control again.
+const PATIENCE: Duration = Duration::from_millis(20);
 
 pub enum Answer {
     Found(Choice),
     Impossible,
     Unknown,
+}
+
+struct Question {
+    most_lost: usize,
+    conflicts: u64,
+    /// As in [`Cover`], to read a choice from the model.
+    firsts: Vec<usize>,
 }
 
 struct Watch(Control);
@@ -19,37 +35,68 @@ impl cadical::Callbacks for Watch {
 }
 
 pub struct Prover {
-    solver: cadical::Solver<Watch>,
-    too_many: Vec<i32>,
+    questions: Sender<Question>,
+    answers: Receiver<Answer>,
+    control: Control,
 }
 
 impl Prover {
     pub fn new(formula: Formula, control: &Control) -> Self {
-        let mut solver =
-            cadical::Solver::with_config("unsat").expect("CaDiCaL has this configuration");
-        formula.each_clause().for_each(|clause| solver.add_clause(clause.iter().copied()));
-        solver.set_callbacks(Some(Watch(control.aside())));
-        Self { solver, too_many: formula.too_many }
+        let (questions, asked) = channel();
+        let (answered, answers) = channel();
+        let watched = control.aside();
+        std::thread::spawn(move || serve(formula, watched, asked, answered));
+        Self { questions, answers, control: control.aside() }
     }
 
     /// Whether some choice loses at most `most_lost` inputs. What is learnt carries over to later calls.
     pub fn ask(&mut self, cover: &Cover, most_lost: usize, conflicts: u64) -> Answer {
-        self.solver
-            .set_limit("conflicts", conflicts.min(i32::MAX as u64) as i32)
-            .expect("CaDiCaL has this limit");
-        match self.solver.solve_with(self.too_many.get(most_lost).map(|over| -over)) {
-            Some(true) => {
-                let picked = |mask: u64, literal| {
-                    mask << 1 | u64::from(self.solver.value(variable(literal)) == Some(true))
-                };
-                Answer::Found(
-                    (0..cover.picks.len())
-                        .map(|cell| cover.literals_of(cell).rev().fold(0, picked))
-                        .collect(),
-                )
+        // If the solver has gone, the loop below finds out why.
+        _ = self.questions.send(Question { most_lost, conflicts, firsts: cover.firsts.clone() });
+        // A stop is final, so an answer that comes late is never taken for that of a later question.
+        while !self.control.stopped() {
+            match self.answers.recv_timeout(PATIENCE) {
+                Ok(answer) => return answer,
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => {
+                    assert!(self.control.stopped(), "the SAT solver has failed");
+                }
             }
+        }
+        Answer::Unknown
+    }
+}
+
+/// Answers questions until the prover is dropped, or none if it is stopped while loading.
+fn serve(
+    formula: Formula,
+    control: Control,
+    questions: Receiver<Question>,
+    answers: Sender<Answer>,
+) -> Option<()> {
+    let mut solver = cadical::Solver::with_config("unsat").expect("CaDiCaL has this configuration");
+    let mut pace = Pace::new(&control);
+    for clause in formula.each_clause() {
+        pace.spend(clause.len())?;
+        solver.add_clause(clause.iter().copied());
+    }
+    drop(formula.clauses);
+    solver.set_callbacks(Some(Watch(control)));
+    for Question { most_lost, conflicts, firsts } in questions {
+        let conflicts = conflicts.min(i32::MAX as u64) as i32;
+        solver.set_limit("conflicts", conflicts).expect("CaDiCaL has this limit");
+        let answer = match solver.solve_with(formula.too_many.get(most_lost).map(|over| -over)) {
+            Some(true) => Answer::Found(model(&solver, &firsts)),
             Some(false) => Answer::Impossible,
             None => Answer::Unknown,
-        }
+        };
+        answers.send(answer).ok()?;
     }
+    Some(())
+}
+
+fn model(solver: &cadical::Solver<Watch>, firsts: &[usize]) -> Choice {
+    let picked =
+        |mask: u64, literal| mask << 1 | u64::from(solver.value(variable(literal)) == Some(true));
+    firsts.windows(2).map(|cell| (cell[0]..cell[1]).rev().fold(0, picked)).collect()
 }

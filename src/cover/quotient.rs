@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Choice, Cover, Symmetry};
+use super::{Choice, Cover, Pace, Symmetry};
+use crate::base::control::Control;
 use crate::base::union_find::UnionFind;
 
 pub struct Quotient {
@@ -14,16 +15,20 @@ pub struct Quotient {
 }
 
 impl Quotient {
-    /// `None` if the symmetries would make a cell pick one value exactly when it picks another.
-    pub fn new(whole: &Cover, symmetries: &[Symmetry]) -> Option<Self> {
+    /// `None` if the symmetries would make a cell pick one value exactly when it picks another,
+    /// or if stopped.
+    pub fn new(whole: &Cover, symmetries: &[Symmetry], control: &Control) -> Option<Self> {
+        let mut pace = Pace::new(control);
         let mut orbits = UnionFind::new(whole.literal_count());
         for symmetry in symmetries {
+            pace.spend(symmetry.len())?;
             symmetry.iter().enumerate().for_each(|(from, &to)| orbits.join(from, to as usize));
         }
         let mut cover = Cover { firsts: vec![0], picks: vec![], literals: vec![], ..*whole };
         let mut images = vec![0; whole.literal_count()];
         for (cell, &picks) in whole.picks.iter().enumerate() {
             let (literals, first) = (whole.literals_of(cell), cover.literal_count());
+            pace.spend(literals.len())?;
             if orbits.find(literals.start) < literals.start {
                 literals.for_each(|literal| images[literal] = images[orbits.find(literal)]);
                 continue;
@@ -45,9 +50,13 @@ impl Quotient {
                 images,
             });
         }
-        literals.chunks_exact_mut(whole.arity).for_each(<[u32]>::sort_unstable);
+        for input in literals.chunks_exact_mut(whole.arity) {
+            pace.spend(input.len())?;
+            input.sort_unstable();
+        }
         let (mut places, mut sizes) = (FxHashMap::default(), vec![]);
         for input in literals.chunks_exact(whole.arity) {
+            pace.spend(input.len())?;
             let place = *places.entry(input).or_insert(sizes.len());
             if place == sizes.len() {
                 cover.literals.extend(input);

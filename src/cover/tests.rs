@@ -122,6 +122,10 @@ impl Case {
     }
 }
 
+fn formula(cover: &Cover, most_lost: usize) -> Formula {
+    Formula::new(cover, most_lost, &Control::default()).unwrap()
+}
+
 fn is_legal(cover: &Cover, mask: u64) -> bool {
     mask.count_ones() as usize == cover.picks[0] || (mask == 0 && cover.rule == Rule::Pass)
 }
@@ -164,7 +168,7 @@ fn the_models_of_a_formula_are_the_choices_within_its_allowance() {
     for (index, case) in cases(2).enumerate() {
         let allowed = (case.least_loss() + index % 4).saturating_sub(1);
         let within = case.choices.iter().filter(|choice| case.lost(choice).len() <= allowed);
-        let formula = Formula::new(&case.cover, allowed);
+        let formula = formula(&case.cover, allowed);
         assert_eq!(case.models(&formula), Vec::from_iter(within), "case {index}");
     }
 }
@@ -176,7 +180,8 @@ fn lost_inputs_of_one_class_count_once() {
         let allowed = index % 4;
         let classes = |choice| case.lost(choice).into_iter().map(class).collect::<BTreeSet<_>>();
         let within = case.choices.iter().filter(|choice| classes(choice).len() <= allowed);
-        let formula = Formula::with_classes(&case.cover, allowed, class);
+        let formula =
+            Formula::with_classes(&case.cover, allowed, class, &Control::default()).unwrap();
         assert_eq!(case.models(&formula), Vec::from_iter(within), "case {index}");
     }
 }
@@ -185,7 +190,7 @@ fn lost_inputs_of_one_class_count_once() {
 fn breaking_a_symmetry_keeps_the_choices_that_are_no_less_than_their_image() {
     let mut pruned = 0;
     for (index, case) in cases(4).enumerate() {
-        let mut formula = Formula::new(&case.cover, case.cover.inputs().len());
+        let mut formula = formula(&case.cover, case.cover.inputs().len());
         formula.break_symmetry(&case.symmetry);
         let leads = |choice: &&Choice| case.bits(choice) >= case.moved(&case.bits(choice));
         let leaders: Vec<&Choice> = case.choices.iter().filter(leads).collect();
@@ -202,7 +207,7 @@ fn the_prover_answers_every_allowance() {
     let mut refuted = 0;
     for (index, case) in cases(5).enumerate() {
         let least = case.least_loss();
-        let mut formula = Formula::new(&case.cover, least + 2);
+        let mut formula = formula(&case.cover, least + 2);
         formula.break_symmetry(&case.symmetry);
         let mut prover = Prover::new(formula, &Control::default());
         for allowed in stream.permutation(least + 3) {
@@ -219,27 +224,45 @@ fn the_prover_answers_every_allowance() {
     assert!(refuted > CASES, "{refuted}");
 }
 
-#[test]
-fn a_prover_that_runs_out_of_conflicts_claims_nothing() {
-    // Nine pigeons in eight holes, where a cell is a hole and an input is a pigeon.
-    let (holes, pigeons) = (8, 9);
+/// One pigeon more than there are holes, where a cell is a hole and an input is a pigeon.
+fn pigeonhole(holes: usize) -> Cover {
+    let pigeons = holes + 1;
     let places = |pigeon| (0..holes).map(move |hole| (hole * pigeons + pigeon) as u32);
-    let cover = Cover {
+    Cover {
         firsts: radix::offsets(&vec![pigeons; holes]),
         picks: vec![1; holes],
         literals: (0..pigeons).flat_map(places).collect(),
         arity: holes,
         rule: Rule::AtLeast(1),
-    };
-    let mut prover = Prover::new(Formula::new(&cover, 0), &Control::default());
+    }
+}
+
+#[test]
+fn a_prover_that_runs_out_of_conflicts_claims_nothing() {
+    let cover = pigeonhole(8);
+    let mut prover = Prover::new(formula(&cover, 0), &Control::default());
     assert!(matches!(prover.ask(&cover, 0, 1), Answer::Unknown));
+}
+
+/// The limits fall before the formula is loaded, and in a search that would never end.
+#[test]
+fn a_prover_that_is_stopped_claims_nothing() {
+    let cover = pigeonhole(60);
+    for limit in [0, 300].map(std::time::Duration::from_millis) {
+        let formula = formula(&cover, 0);
+        let mut prover = Prover::new(formula, &Control::default().with_time_limit(limit));
+        for _ in 0..2 {
+            assert!(matches!(prover.ask(&cover, 0, u64::MAX), Answer::Unknown));
+        }
+    }
 }
 
 #[test]
 fn a_quotient_has_exactly_the_invariant_choices_and_their_losses() {
     let mut smaller = 0;
     for (index, case) in cases(6).enumerate() {
-        let Some(quotient) = Quotient::new(&case.cover, std::slice::from_ref(&case.symmetry))
+        let Some(quotient) =
+            Quotient::new(&case.cover, std::slice::from_ref(&case.symmetry), &Control::default())
         else {
             continue;
         };
@@ -270,9 +293,13 @@ fn local_search_reaches_the_best_choice_with_or_without_a_symmetry() {
         let least_invariant = case.invariant_choices().iter().map(|choice| case.loss(choice)).min();
         let symmetric = (vec![case.symmetry.clone()], least_invariant);
         for (symmetries, least) in [(vec![], Some(case.least_loss())), symmetric] {
-            let Some(quotient) = Quotient::new(&case.cover, &symmetries) else { continue };
+            let Some(quotient) = Quotient::new(&case.cover, &symmetries, &Control::default())
+            else {
+                continue;
+            };
             // With a goal of 0 it walks on past the best choice, which it has to remember.
-            let best = LocalSearch::new(&quotient, seed).run(2000, 0, &Control::default());
+            let search = LocalSearch::new(&quotient, seed, &Control::default()).unwrap();
+            let best = search.run(2000, 0, &Control::default());
             searches += 1;
             misses += usize::from(Some(case.loss(&quotient.lift(&case.cover, &best))) != least);
         }

@@ -4,16 +4,23 @@ use num_bigint::BigInt;
 use num_traits::{Signed, Zero};
 
 use super::game::{Deal, Hats};
+use crate::base::control::Control;
 use crate::base::exact::{Rational, integer, ratio};
 use crate::base::radix;
-use crate::cover::{Cover, Rule};
+use crate::cover::{Cover, Pace, Rule};
 
-/// Shearer's bound keeps at most this many subgraphs.
+/// Shearer's bound keeps at most this many subgraphs, and recurses once for each player.
 const MAX_SUBGRAPHS: usize = 1 << 16;
+const MAX_PLAYERS: usize = 1000;
 
 /// The best bound, and the argument for it. `cover` is needed only for proper deals.
-pub fn upper_bound(game: &Hats, cover: Option<&Cover>) -> (Rational, &'static str) {
-    let shearer = shearer(game, None).map(|lost| (integer(1) - lost, "Shearer's bound"));
+/// A stop can leave a weaker bound.
+pub fn upper_bound(
+    game: &Hats,
+    cover: Option<&Cover>,
+    control: &Control,
+) -> (Rational, &'static str) {
+    let shearer = shearer(game, None, control).map(|lost| (integer(1) - lost, "Shearer's bound"));
     let bounds =
         [Some((integer(1), "")), counting(game, cover).map(|bound| (bound, "counting")), shearer];
     bounds.into_iter().flatten().min_by(|a, b| a.0.cmp(&b.0)).expect("1 is a bound")
@@ -55,17 +62,16 @@ fn counting(game: &Hats, cover: Option<&Cover>) -> Option<Rational> {
 /// the values that the induction divides by are positive. It
 /// meets only the sets that this recursion visits. The result may be 0: then a sure win is not
 /// ruled out, but leaves no slack. `last` names the player of the induction's last step.
-pub fn shearer(game: &Hats, last: Option<usize>) -> Option<Rational> {
-    (game.deal == Deal::All).then_some(())?;
-    let mut shearer =
-        Shearer { game, neighbours: game.graph.undirected().sees, known: Default::default() };
+pub fn shearer(game: &Hats, last: Option<usize>, control: &Control) -> Option<Rational> {
+    (game.deal == Deal::All && game.players() <= MAX_PLAYERS).then_some(())?;
+    let mut shearer = Shearer { game, known: Default::default(), pace: Pace::new(control) };
     let scaled = shearer.value(&(0..game.players()).collect::<Vec<_>>(), last, 0)?;
     Some(ratio(scaled, radix::count(&game.colors)))
 }
 
 struct Shearer<'a> {
     game: &'a Hats,
-    neighbours: Vec<Vec<usize>>,
+    pace: Pace<'a>,
     known: rustc_hash::FxHashMap<(Vec<usize>, usize), BigInt>,
 }
 
@@ -73,24 +79,25 @@ impl Shearer<'_> {
     /// Z(players) times their number of colourings, by removing `next` or else the last player.
     fn value(&mut self, players: &[usize], next: Option<usize>, depth: usize) -> Option<BigInt> {
         let Some(player) = next.or(players.last().copied()) else { return Some(1.into()) };
+        self.pace.spend(players.len())?;
         let key = (players.to_vec(), player);
         if let Some(known) = self.known.get(&key) {
             return Some(known.clone());
         }
-        (self.known.len() * players.len().div_ceil(16) < MAX_SUBGRAPHS && depth < 1000)
-            .then_some(())?;
+        (self.known.len() * players.len().div_ceil(16) < MAX_SUBGRAPHS).then_some(())?;
         let mut rest: Vec<usize> =
             players.iter().copied().filter(|&other| other != player).collect();
         let without = self.value(&rest, None, depth + 1)?;
         let (mut apart, mut freed) = (without.clone(), BigInt::from(self.game.guesses[player]));
         // The induction removes the neighbours one by one, so each of those steps must hold too.
-        for index in (0..self.neighbours[player].len()).rev() {
-            let neighbour = self.neighbours[player][index];
-            if let Ok(place) = rest.binary_search(&neighbour) {
-                self.value(&rest, Some(neighbour), depth + 1)?;
+        let graph = &self.game.graph;
+        for place in (0..rest.len()).rev() {
+            let other = rest[place];
+            if graph.has_arc(player, other) || graph.has_arc(other, player) {
+                self.value(&rest, Some(other), depth + 1)?;
                 rest.remove(place);
                 apart = self.value(&rest, None, depth + 1)?;
-                freed *= self.game.colors[neighbour];
+                freed *= self.game.colors[other];
             }
         }
         let value = without * self.game.colors[player] - apart * freed;

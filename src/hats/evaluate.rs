@@ -8,7 +8,7 @@ use crate::base::error::{Error, Result};
 use crate::base::exact::{grouped, ratio, roughly};
 use crate::base::outcome::{Estimate, Evaluation, MAX_LOST_LISTED, Strategy, check_strategy};
 use crate::base::radix;
-use crate::cover::Rule;
+use crate::cover::{Pace, Rule};
 use crate::kernel::rows::{count_at_least, sum_rows};
 use crate::kernel::{Block, LANES, Lane, with_narrowest_lane};
 use crate::sampling::{Payoffs, Stream, estimate, in_batches};
@@ -18,6 +18,8 @@ const MAX_COLORINGS: u64 = 1 << 36;
 /// The most colourings in a line, and the most lanes that one player's lines may take.
 const LINE: usize = 1024;
 const MAX_KEPT_LANES: usize = 1 << 20;
+/// The most draws for one proper colouring.
+const MAX_DRAWS: usize = 1 << 20;
 
 /// The colourings dealt and lost, and the first of those lost.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -90,7 +92,7 @@ impl Hats {
         let field = self.players() as u128 + 1;
         let wrong = if self.rule == Rule::Pass { field } else { 0 };
         let clash = if self.deal == Deal::Proper { field * wrong.max(1) } else { 0 };
-        with_narrowest_lane!(self.players() as u128 * (clash + wrong.max(1)), T => Lines::<T>::new(self, strategy, wrong, clash).score(control))
+        with_narrowest_lane!(self.players() as u128 * (clash + wrong.max(1)), T => Lines::<T>::new(self, strategy, wrong, clash, control)?.score(control))
     }
 
     pub fn play(
@@ -104,15 +106,22 @@ impl Hats {
         let batch = |seed, rounds| {
             let (mut stream, mut coloring, mut wins) =
                 (Stream::new(seed), vec![0; self.players()], 0);
-            for _ in 0..rounds {
+            let mut pace = Pace::new(control);
+            let mut draw = |coloring: &mut [usize]| {
                 // Drawing again until the colouring is proper keeps the deal uniform.
-                (0..1 << 20).find(|_| {
-                    coloring
-                        .iter_mut()
-                        .zip(&self.colors)
-                        .for_each(|(color, &colors)| *color = stream.below(colors));
-                    self.is_dealt(&coloring)
-                })?;
+                for _ in 0..MAX_DRAWS {
+                    pace.spend(coloring.len())?;
+                    for (color, &colors) in coloring.iter_mut().zip(&self.colors) {
+                        *color = stream.below(colors);
+                    }
+                    if self.is_dealt(coloring) {
+                        return Some(());
+                    }
+                }
+                None
+            };
+            for _ in 0..rounds {
+                draw(&mut coloring)?;
                 wins += u64::from(self.judge(&answers, strategy, &coloring, drop));
             }
             Some(wins)
@@ -121,6 +130,7 @@ impl Hats {
         let (wins, failed) =
             in_batches((seed, rounds), 1 << 14, control, counted, |a, b| (a.0 + b.0, a.1 || b.1))?;
         if failed {
+            control.check()?;
             return Err(Error::input("proper colourings of this graph are too rare to draw"));
         }
         Ok(estimate(ratio(wins, rounds), rounds, Payoffs::WIN_OR_LOSE))
@@ -144,7 +154,13 @@ struct Lines<'a, T> {
 }
 
 impl<'a, T: Lane> Lines<'a, T> {
-    fn new(game: &'a Hats, strategy: &'a Strategy, wrong: u128, clash: u128) -> Self {
+    fn new(
+        game: &'a Hats,
+        strategy: &'a Strategy,
+        wrong: u128,
+        clash: u128,
+        control: &Control,
+    ) -> Result<Self> {
         let fits = |&split: &usize| {
             radix::product_within(game.colors[split..].iter().copied(), LINE).is_some()
         };
@@ -162,6 +178,7 @@ impl<'a, T: Lane> Lines<'a, T> {
             keys: vec![],
         };
         for player in 0..game.players() {
+            control.check()?;
             let key: Vec<usize> = game.graph.sees[player]
                 .iter()
                 .copied()
@@ -182,7 +199,7 @@ impl<'a, T: Lane> Lines<'a, T> {
             }
             lines.keys.push((key, kept));
         }
-        lines
+        Ok(lines)
     }
 
     /// Adds one player's part along the line that starts at `coloring`.

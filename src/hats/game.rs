@@ -219,6 +219,6 @@ impl Hats {
     }
 }
 
-fn binomial(n: usize, k: usize) -> u128 {
+pub fn binomial(n: usize, k: usize) -> u128 {
     (0..k as u128).fold(1, |product, i| product * (n as u128 - i) / (i + 1))
 }

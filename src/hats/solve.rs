@@ -1,10 +1,13 @@
 //! The best probability of winning, with a table that reaches it.
 
+use std::time::Duration;
+
+use num_bigint::BigInt;
 use num_traits::One;
 
 use super::bounds::upper_bound;
 use super::census::count_best;
-use super::game::{Deal, Hats};
+use super::game::{Deal, Hats, binomial};
 use super::sure_win::{Finding, sure_win};
 use crate::base::control::Control;
 use crate::base::error::{Result, recheck, require};
@@ -15,6 +18,8 @@ use crate::cover::{Rule, Seeker};
 
 /// The local search that a game gets when only the verdict was asked for, or time has run out.
 const BRIEF_STEPS: u64 = 1 << 12;
+/// How long the brief searches may go on after a stop, so that there is a fair table to show.
+const GRACE: Duration = Duration::from_millis(250);
 
 /// `search` limits the searches; `control` alone limits the count, which has no partial answer.
 pub fn solve(
@@ -80,21 +85,35 @@ fn optimize(
     } else {
         vec![(0..game.players()).collect()]
     };
-    let (mut lost, mut least_lost, mut strategies) = (integer(1), integer(1), vec![]);
+    let best = best.filter(|_| groups.len() == 1);
+    let (mut values, mut bounds, mut strategies) = (vec![], vec![], vec![]);
+    let mut grace = None;
     for players in &groups {
+        if grace.is_none() && control.stopped() {
+            grace = Some(Control::default().with_time_limit(GRACE));
+        }
         let (value, bound, strategy) = optimize_connected(
             &game.induced(players),
             is_lost,
-            best.filter(|_| groups.len() == 1),
-            brief,
-            control,
+            best,
+            brief || grace.is_some(),
+            grace.as_ref().unwrap_or(control),
         )?;
-        (lost, least_lost) = (lost * (integer(1) - value), least_lost * (integer(1) - bound));
+        values.push(value);
+        bounds.push(bound);
         strategies.push(strategy);
     }
     let strategy =
         game.lift(&groups.iter().map(Vec::as_slice).zip(&strategies).collect::<Vec<_>>());
-    Ok(Solution::new(integer(1) - lost, integer(1) - least_lost, strategy))
+    Ok(Solution::new(any_of(&values), any_of(&bounds), strategy))
+}
+
+/// The chance that one of some independent events happens.
+fn any_of(chances: &[Rational]) -> Rational {
+    // Reducing a long fraction is slow, so it is done once.
+    let all: BigInt = chances.iter().map(Rational::denom).product();
+    let none: BigInt = chances.iter().map(|chance| chance.denom() - chance.numer()).product();
+    ratio(&all - none, all)
 }
 
 fn optimize_connected(
@@ -104,24 +123,29 @@ fn optimize_connected(
     brief: bool,
     control: &Control,
 ) -> Result<(Rational, Rational, Strategy)> {
-    let cover = game.cover();
-    let bound = best.cloned().unwrap_or_else(|| upper_bound(game, cover.as_ref()).0);
+    require!(
+        game.deal == Deal::All || game.is_searchable(),
+        "there are too many colourings to search; the limit is 2^24 divided by the number of players"
+    );
+    // The bound of a full deal needs no cover, so it comes first, while there is time.
+    let bound_with = |cover| best.cloned().unwrap_or_else(|| upper_bound(game, cover, control).0);
+    let bound = bound_with(None);
+    let cover = if control.stopped() { None } else { game.cover(control) };
     let Some(cover) = cover else {
-        require!(
-            game.deal == Deal::All,
-            "there are too many colourings to search; the limit is 2^24 divided by the number of players"
-        );
-        let (value, strategy) = blind_strategy(game);
+        let (value, strategy) = blind_strategy(game)?;
         let short = if is_lost { ratio(1, radix::count(&game.colors)) } else { integer(0) };
         return Ok((value, bound.min(integer(1) - short), strategy));
     };
+    let bound = if game.deal == Deal::Proper { bound_with(Some(&cover)) } else { bound };
     let dealt = cover.inputs().len();
     let floor = ((integer(1) - bound) * integer(dealt)).ceil().to_integer();
     let mut floor = usize::try_from(floor).unwrap_or(0).max(is_lost.into());
     let (automorphisms, mut seeker) = (game.automorphisms(), Seeker::new(&cover));
     let imposed = |attempt| game.imposed(&automorphisms, attempt);
     // On a complete graph the sum strategy meets the counting bound, which search is slow to do.
-    if let Some(strategy) = game.sum_strategy() {
+    if !control.stopped()
+        && let Some(strategy) = game.sum_strategy()
+    {
         let answers = game.all_answers();
         let choice = strategy
             .iter()
@@ -129,7 +153,7 @@ fn optimize_connected(
             .flat_map(|(table, answers)| table.iter().map(|&answer| answers[answer]));
         seeker.offer(&cover, choice.collect(), String::new);
     }
-    seeker.seek(&cover, imposed, BRIEF_STEPS, floor, &Control::default());
+    seeker.seek(&cover, imposed, BRIEF_STEPS, floor, control);
     if !brief {
         floor = seeker.optimize(&cover, imposed, || game.symmetries(), floor, false, control);
     }
@@ -141,18 +165,24 @@ fn optimize_connected(
     Ok((ratio(dealt - seeker.lost, dealt), ratio(dealt - floor, dealt), strategy))
 }
 
-/// Everybody ignores what they see, so guesses are right independently and the value needs no
-/// enumeration. Where passing is allowed, all but the first player do.
-fn blind_strategy(game: &Hats) -> (Rational, Strategy) {
-    let chance = |player: usize| ratio(game.guesses[player], game.colors[player]);
-    let Rule::AtLeast(needed) = game.rule else {
-        let passes: Vec<usize> =
-            game.all_answers().iter().map(|answers| answers.len() - 1).collect();
-        return (
-            chance(0),
-            game.tabulate(|player, _| if player == 0 { 0 } else { passes[player] }),
-        );
+/// Everybody ignores what they see. Where passing is allowed, all but the first player do.
+fn blind_strategy(game: &Hats) -> Result<(Rational, Strategy)> {
+    let strategy = game.constant(|player| {
+        let passes = game.rule == Rule::Pass && player > 0;
+        if passes { binomial(game.colors[player], game.guesses[player]) as usize } else { 0 }
+    });
+    let value = if game.deal == Deal::All {
+        blind_value(game)
+    } else {
+        let score = game.score(&strategy, &Control::default())?;
+        ratio(score.dealt - score.lost, score.dealt)
     };
+    Ok((value, strategy))
+}
+
+/// Where every colouring is dealt, blind guesses are right independently.
+fn blind_value(game: &Hats) -> Rational {
+    let Rule::AtLeast(needed) = game.rule else { return ratio(game.guesses[0], game.colors[0]) };
     // The colourings so far with each number of right guesses that is too small.
     let mut short = vec![num_bigint::BigUint::ZERO; needed];
     short[0] = 1u8.into();
@@ -162,8 +192,5 @@ fn blind_strategy(game: &Hats) -> (Rational, Strategy) {
                 + right.checked_sub(1).map_or(0u8.into(), |fewer| &short[fewer] * guesses);
         }
     }
-    (
-        integer(1) - ratio(short.iter().sum::<num_bigint::BigUint>(), radix::count(&game.colors)),
-        game.tabulate(|_, _| 0),
-    )
+    integer(1) - ratio(short.iter().sum::<num_bigint::BigUint>(), radix::count(&game.colors))
 }

@@ -11,13 +11,17 @@ use crate::base::control::Control;
 use crate::base::error::{Result, recheck};
 use crate::base::exact::{Rational, integer, ratio};
 use crate::base::outcome::Strategy;
-use crate::cover::{Answer, Cover, Formula, Prover, Rule, STEPS_PER_CONFLICT, Seeker};
+use crate::cover::{Answer, Cover, Formula, Pace, Prover, Rule, STEPS_PER_CONFLICT, Seeker};
 
 /// The most sets of each size that are looked through for a winning subgraph, and the most kept.
 const MAX_SETS: usize = 2000;
 const MAX_SUBGAMES: usize = 24;
 /// The SAT solver takes on games with at most this many literals in their clauses.
 const MAX_FORMULA: usize = 1 << 22;
+/// What adding two fractions costs, in the steps of a [`Pace`].
+const FRACTION_COST: usize = 16;
+
+const OUT_OF_TIME: Finding = Finding::Unknown("not settled in the time given");
 
 pub enum Finding {
     /// These players win by themselves with this strategy, which has been checked.
@@ -42,18 +46,27 @@ pub fn sure_win(game: &Hats, control: &Control) -> Result<Finding> {
 }
 
 fn settle(game: &Hats, control: &Control) -> Finding {
-    if let Some(reason) = bounded(game, None) {
+    if let Some(reason) = bounded(game, None, control) {
         return Finding::Loss(reason);
+    }
+    let mut pace = Pace::new(control);
+    if pace.spend(game.graph.sees.iter().map(Vec::len).sum()).is_none() {
+        return OUT_OF_TIME;
     }
     let (cores, reduction) = cores(game);
     let (mut reasons, mut open) = (BTreeSet::new(), vec![]);
     for players in cores {
-        if let Some(win) = clique(game, &players) {
+        if pace.spend(players.len().pow(2)).is_none() {
+            return OUT_OF_TIME;
+        }
+        if let Some(win) = clique(game, &players, &mut pace) {
             return win;
         }
         let mut core = Target::new(game, players);
-        core.cover();
-        match bounded(&core.game, core.searches.as_ref().map(|searches| &searches.0)) {
+        if game.deal == Deal::Proper {
+            core.prepare(control);
+        }
+        match bounded(&core.game, core.searches.as_ref().map(|searches| &searches.0), control) {
             Some(reason) => _ = reasons.insert(reason),
             None => open.push(core),
         }
@@ -62,6 +75,9 @@ fn settle(game: &Hats, control: &Control) -> Finding {
     for round in 12..48 {
         let steps = 1u64 << round;
         for mut core in std::mem::take(&mut open) {
+            if control.stopped() {
+                return OUT_OF_TIME;
+            }
             match core.seek(steps, control).or_else(|| core.prove(steps, control)) {
                 Some(Finding::Loss(reason)) => _ = reasons.insert(reason),
                 Some(win) => return win,
@@ -70,6 +86,9 @@ fn settle(game: &Hats, control: &Control) -> Finding {
         }
         if open.is_empty() {
             return Finding::Loss(format!("{reduction}{}", Vec::from_iter(reasons).join("; ")));
+        }
+        if control.stopped() {
+            break;
         }
         let searchable = open.iter().any(|core| core.game.is_searchable());
         if round >= 14 || !searchable {
@@ -81,21 +100,19 @@ fn settle(game: &Hats, control: &Control) -> Finding {
             {
                 return win;
             }
-            if !searchable && subgames.is_empty() && open.iter().all(|core| core.hopeless) {
+            let is_exhausted = subgames.is_empty() && open.iter().all(|core| core.hopeless);
+            if !searchable && is_exhausted && !control.stopped() {
                 return Finding::Unknown(
                     "there are too many colourings to search, and no bound applies",
                 );
             }
         }
-        if control.stopped() {
-            break;
-        }
     }
-    Finding::Unknown("not settled in the time given")
+    OUT_OF_TIME
 }
 
-fn bounded(game: &Hats, cover: Option<&Cover>) -> Option<String> {
-    let (bound, argument) = upper_bound(game, cover);
+fn bounded(game: &Hats, cover: Option<&Cover>, control: &Control) -> Option<String> {
+    let (bound, argument) = upper_bound(game, cover, control);
     (!bound.is_one()).then(|| format!("{argument}: no strategy wins more than {bound}"))
 }
 
@@ -126,17 +143,21 @@ fn cores(game: &Hats) -> (Vec<Vec<usize>>, &'static str) {
 }
 
 /// A clique among `players` whose chances of being right add up to enough for the sum strategy.
-fn clique(game: &Hats, players: &[usize]) -> Option<Finding> {
+fn clique(game: &Hats, players: &[usize], pace: &mut Pace) -> Option<Finding> {
     fn grow(
         game: &Hats,
         clique: &mut Vec<usize>,
         missing: &Rational,
         candidates: &[usize],
         steps: &mut usize,
+        pace: &mut Pace,
     ) -> bool {
         let chance = |&player: &usize| ratio(game.guesses[player], game.colors[player]);
         if *missing <= Rational::zero() {
             return game.induced(clique).is_searchable();
+        }
+        if pace.spend(FRACTION_COST * candidates.len()).is_none() {
+            return false;
         }
         let mut within_reach: Rational = candidates.iter().map(chance).sum();
         for (index, &next) in candidates.iter().enumerate() {
@@ -154,6 +175,7 @@ fn clique(game: &Hats, players: &[usize]) -> Option<Finding> {
                 &(missing - chance(&next)),
                 &candidates[index + 1..].iter().copied().filter(mutual).collect::<Vec<_>>(),
                 steps,
+                pace,
             ) {
                 return true;
             }
@@ -163,7 +185,7 @@ fn clique(game: &Hats, players: &[usize]) -> Option<Finding> {
     }
     let mut clique = vec![];
     (game.rule != Rule::Pass
-        && grow(game, &mut clique, &integer(game.rule.needed()), players, &mut 0))
+        && grow(game, &mut clique, &integer(game.rule.needed()), players, &mut 0, pace))
     .then_some(())?;
     let reason = format!("the sum strategy on the clique {clique:?}");
     Some(Finding::Win { strategy: game.induced(&clique).sum_strategy()?, players: clique, reason })
@@ -171,7 +193,11 @@ fn clique(game: &Hats, players: &[usize]) -> Option<Finding> {
 
 /// Small connected subgames that no bound rules out. If one of them wins, the game does.
 fn promising_subgames(game: &Hats, core: &Target, control: &Control) -> Vec<Target> {
-    let neighbours = core.game.graph.undirected().sees;
+    if control.stopped() {
+        return vec![];
+    }
+    let graph = &core.game.graph;
+    let neighbours = graph.undirected().sees;
     let (mut found, mut tried): (Vec<Target>, Vec<Hats>) = (vec![], vec![]);
     let mut sets: Vec<Vec<usize>> = (0..neighbours.len()).map(|player| vec![player]).collect();
     for _ in (2..neighbours.len().min(13)).take_while(|_| game.rule != Rule::Pass) {
@@ -186,10 +212,16 @@ fn promising_subgames(game: &Hats, core: &Target, control: &Control) -> Vec<Targ
                     .collect::<Vec<_>>()
             })
         });
-        sets = grown.take(64 * MAX_SETS).collect::<BTreeSet<_>>().into_iter().collect();
+        sets = grown
+            .take(64 * MAX_SETS)
+            .take_while(|_| !control.stopped())
+            .collect::<BTreeSet<_>>()
+            .into_iter()
+            .collect();
         // Dense sets are the likeliest to win.
         sets.sort_by_cached_key(|set| {
-            std::cmp::Reverse(core.game.graph.induced(set).arcs().count())
+            let seen = |&from: &usize| set.iter().filter(|&&to| graph.has_arc(from, to)).count();
+            std::cmp::Reverse(if control.stopped() { 0 } else { set.iter().map(seen).sum() })
         });
         sets.truncate(MAX_SETS);
         for set in &sets {
@@ -199,7 +231,7 @@ fn promising_subgames(game: &Hats, core: &Target, control: &Control) -> Vec<Targ
             }
             if subgame.is_searchable() && cores(&subgame).1.is_empty() && !tried.contains(&subgame)
             {
-                found.extend(bounded(&subgame, None).is_none().then(|| {
+                found.extend(bounded(&subgame, None, control).is_none().then(|| {
                     Target::new(game, set.iter().map(|&index| core.players[index]).collect())
                 }));
                 tried.push(subgame);
@@ -235,13 +267,14 @@ impl Target {
         }
     }
 
-    fn cover(&mut self) -> Option<&Cover> {
-        if self.searches.is_none() {
-            let cover = self.game.cover()?;
+    /// Sets up the searches, unless the game is too large or the work is stopped.
+    fn prepare(&mut self, control: &Control) {
+        if self.searches.is_none()
+            && let Some(cover) = self.game.cover(control)
+        {
             let seeker = Seeker::new(&cover);
             self.searches = Some((cover, seeker, self.game.automorphisms()));
         }
-        self.searches.as_ref().map(|searches| &searches.0)
     }
 
     fn win(&self) -> Option<Finding> {
@@ -259,13 +292,14 @@ impl Target {
     }
 
     fn seek(&mut self, steps: u64, control: &Control) -> Option<Finding> {
-        self.cover()?;
+        self.prepare(control);
         let (cover, seeker, automorphisms) = self.searches.as_mut()?;
         seeker.seek(cover, |attempt| self.game.imposed(automorphisms, attempt), steps, 0, control);
         self.win()
     }
 
     fn prove(&mut self, steps: u64, control: &Control) -> Option<Finding> {
+        control.check().ok()?;
         match self.refuter.refute(&self.game, steps, control) {
             Attempt::Lost(reason) => return Some(Finding::Loss(reason)),
             attempt => self.hopeless = attempt == Attempt::Hopeless,
@@ -275,9 +309,10 @@ impl Target {
             .searches
             .as_mut()
             .filter(|searches| searches.0.literals.len() <= MAX_FORMULA.min(steps as usize / 4))?;
-        let prover = self
-            .prover
-            .get_or_insert_with(|| Prover::new(strengthened(&self.game, cover), control));
+        if self.prover.is_none() {
+            self.prover = Some(Prover::new(strengthened(&self.game, cover, control)?, control));
+        }
+        let prover = self.prover.as_mut()?;
         match prover.ask(cover, 0, steps / STEPS_PER_CONFLICT) {
             Answer::Impossible => {
                 return Some(Finding::Loss("the SAT solver, with symmetry breaking".to_owned()));
@@ -289,16 +324,17 @@ impl Target {
     }
 }
 
-/// The formula for a sure win, with its symmetries broken.
+/// The formula for a sure win, with its symmetries broken, or `None` if stopped.
 ///
 /// Where Shearer's bound is exactly 0, every step of it must be tight: on a colouring where the
 /// last player and a neighbour are both right, so is somebody who is not a neighbour. Any player
 /// can be put last, which gives the solver many short clauses.
-fn strengthened(game: &Hats, cover: &Cover) -> Formula {
-    let mut formula = Formula::new(cover, 0);
+fn strengthened(game: &Hats, cover: &Cover, control: &Control) -> Option<Formula> {
+    let mut formula = Formula::new(cover, 0, control)?;
     let neighbours = game.graph.undirected().sees;
     for last in (0..game.players()).filter(|_| game.is_plain()) {
-        if shearer(game, Some(last)).is_some_and(|lost| lost.is_zero()) {
+        control.check().ok()?;
+        if shearer(game, Some(last), control).is_some_and(|lost| lost.is_zero()) {
             let apart: Vec<usize> = (0..game.players())
                 .filter(|other| *other != last && !neighbours[last].contains(other))
                 .collect();
@@ -313,6 +349,6 @@ fn strengthened(game: &Hats, cover: &Cover) -> Formula {
             }
         }
     }
-    game.symmetries().iter().for_each(|symmetry| formula.break_symmetry(symmetry));
-    formula
+    formula.break_symmetries(game.symmetries(), control)?;
+    Some(formula)
 }

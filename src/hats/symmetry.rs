@@ -83,38 +83,30 @@ impl Hats {
         groups.into_iter().map(shared).collect()
     }
 
-    /// The symmetries for the SAT solver to break.
-    pub fn symmetries(&self) -> Vec<Symmetry> {
+    /// The symmetries for the SAT solver to break. Together they can take gigabytes, so each is
+    /// made when it is asked for.
+    pub fn symmetries(&self) -> impl Iterator<Item = Symmetry> {
         self.symmetries_keeping(&[])
     }
 
     /// Those that keep the players `marked` among themselves.
-    pub fn symmetries_keeping(&self, marked: &[usize]) -> Vec<Symmetry> {
-        let mut symmetries = vec![];
-        for (group, colors) in self.palettes() {
-            for (a, b) in (0..colors).flat_map(|b| (b.saturating_sub(3)..b).map(move |a| (a, b))) {
-                let swap = |color| {
-                    if color == a {
-                        b
-                    } else if color == b {
-                        a
-                    } else {
-                        color
-                    }
-                };
-                symmetries.push(self.recoloring(|player, color| {
-                    if group.contains(&player) { swap(color) } else { color }
-                }));
-            }
-        }
-        symmetries.extend(
-            self.automorphisms()
-                .iter()
-                .skip(1)
-                .filter(|moved| marked.iter().all(|&player| marked.contains(&moved[player])))
-                .map(|players| self.relabelling(players, |_, color| color)),
-        );
-        symmetries
+    pub fn symmetries_keeping(&self, marked: &[usize]) -> impl Iterator<Item = Symmetry> {
+        let swaps = self.palettes().into_iter().flat_map(move |(group, colors)| {
+            let pairs = (0..colors).flat_map(|b| (b.saturating_sub(3)..b).map(move |a| (a, b)));
+            pairs.map(move |(a, b)| {
+                self.recoloring(|player, color| {
+                    let is_swapped = (color == a || color == b) && group.contains(&player);
+                    if is_swapped { a + b - color } else { color }
+                })
+            })
+        });
+        let moves = self
+            .automorphisms()
+            .into_iter()
+            .skip(1)
+            .filter(move |moved| marked.iter().all(|&player| marked.contains(&moved[player])))
+            .map(move |players| self.relabelling(&players, |_, color| color));
+        swaps.chain(moves)
     }
 
     /// The symmetries that the local search keeps to on its `attempt`-th try.

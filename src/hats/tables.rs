@@ -3,11 +3,12 @@
 use rustc_hash::FxHashMap;
 
 use super::game::Hats;
+use crate::base::control::Control;
 use crate::base::error::{Error, Result};
 use crate::base::exact::roughly;
 use crate::base::outcome::Strategy;
 use crate::base::radix;
-use crate::cover::{Choice, Cover, Formula};
+use crate::cover::{Choice, Cover, Formula, Pace};
 
 /// The most colourings times players that the searches take on.
 const MAX_LITERALS: usize = 1 << 24;
@@ -29,19 +30,26 @@ impl Hats {
         radix::product_within(self.colors.iter().copied(), MAX_LITERALS / self.players()).is_some()
     }
 
-    pub fn cover(&self) -> Option<Cover> {
+    /// `None` if the game is too large to search, or if stopped.
+    pub fn cover(&self, control: &Control) -> Option<Cover> {
         self.is_searchable().then_some(())?;
         let (views, firsts, mut literals) = (self.views(), self.first_literals(), vec![]);
-        radix::for_each(&self.colors, |coloring| {
+        let mut pace = Pace::new(control);
+        let mut coloring = vec![0; self.players()];
+        loop {
+            pace.spend(self.players())?;
             let right = |player: usize| {
                 (firsts[player]
-                    + self.view(player, coloring) * self.colors[player]
+                    + self.view(player, &coloring) * self.colors[player]
                     + coloring[player]) as u32
             };
-            if self.is_dealt(coloring) {
+            if self.is_dealt(&coloring) {
                 literals.extend((0..self.players()).map(right));
             }
-        });
+            if radix::advance(&mut coloring, &self.colors).is_none() {
+                break;
+            }
+        }
         let per_cell = |values: &[usize]| -> Vec<usize> {
             values
                 .iter()
@@ -76,7 +84,9 @@ impl Hats {
                 "the formula would have {size} colourings; the limit is 2^24 divided by the number of players"
             ))
         };
-        let mut formula = Formula::new(&self.cover().ok_or_else(too_large)?, 0);
+        let control = Control::default();
+        let cover = self.cover(&control).ok_or_else(too_large)?;
+        let mut formula = Formula::new(&cover, 0, &control).ok_or_else(Error::stopped)?;
         let mut comments =
             vec!["satisfiable if and only if some strategy wins every colouring".to_owned()];
         for (player, (first, colors)) in self.first_literals().iter().zip(&self.colors).enumerate()
@@ -87,7 +97,7 @@ impl Hats {
             ));
         }
         if break_symmetry {
-            self.symmetries().iter().for_each(|symmetry| formula.break_symmetry(symmetry));
+            self.symmetries().for_each(|symmetry| formula.break_symmetry(&symmetry));
             comments
                 .push("with lex-leader constraints for relabelling colours and players".to_owned());
         }

@@ -1,6 +1,7 @@
 //! Every bound, reduction and fast path against brute force or plain SAT, under every rule.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
 
 use num_bigint::BigUint;
 use num_traits::One;
@@ -90,7 +91,11 @@ fn outcome(wins: bool) -> &'static str {
 /// The verdict of the SAT solver, if it has one soon.
 fn sat(game: &Hats, break_symmetry: bool) -> Option<bool> {
     let (formula, _) = game.formula(break_symmetry).unwrap();
-    match Prover::new(formula, &Control::default()).ask(&game.cover().unwrap(), 0, 5000) {
+    match Prover::new(formula, &Control::default()).ask(
+        &game.cover(&Control::default()).unwrap(),
+        0,
+        5000,
+    ) {
         Answer::Found(choice) => {
             assert_eq!(game.score_plainly(&game.strategy_of(&choice)).lost, 0, "{game:?}");
             Some(true)
@@ -98,6 +103,11 @@ fn sat(game: &Hats, break_symmetry: bool) -> Option<bool> {
         Answer::Impossible => Some(false),
         Answer::Unknown => None,
     }
+}
+
+fn bound_of(game: &Hats) -> Rational {
+    let control = Control::default();
+    upper_bound(game, game.cover(&control).as_ref(), &control).0
 }
 
 fn wins_surely(game: &Hats) -> bool {
@@ -133,7 +143,7 @@ fn census_bounds_and_optima_match_brute_force() {
         reached.count(outcome(best.is_one()));
         assert_eq!(census(&game, &control).unwrap().counts, counts, "{game:?}");
 
-        let (bound, _) = upper_bound(&game, game.cover().as_ref());
+        let bound = bound_of(&game);
         assert!(bound >= *best, "{game:?}");
         reached.count(if bound > *best { "a gap for the SAT solver" } else { "a tight bound" });
 
@@ -168,7 +178,7 @@ fn verdicts_and_reductions_match_plain_sat() {
         reached.count(outcome(wins));
         assert_eq!(wins_surely(&game), wins, "{game:?}");
 
-        if !upper_bound(&game, game.cover().as_ref()).0.is_one() {
+        if !bound_of(&game).is_one() {
             assert!(!wins, "{game:?}");
             reached.count("lost by a bound");
         }
@@ -291,4 +301,64 @@ fn refutations_settle_lost_games_and_no_others() {
         }
     }
     reached.at_least(&[("won", 80), ("refuted by averaging", 10), ("refuted by shape", 10)]);
+}
+
+#[test]
+fn strong_components_join_those_who_reach_each_other() {
+    let mut stream = Stream::new(7);
+    for _ in 0..300 {
+        let order = 1 + stream.below(12);
+        let pairs = (0..2 * order).map(|_| (stream.below(order), stream.below(order)));
+        let graph = Graph::from_arcs(order, pairs.filter(|(from, to)| from != to)).unwrap();
+        assert_eq!(graph.undirected(), Graph::from_edges(order, graph.arcs()).unwrap());
+
+        let mut reach: Vec<u32> = (0..order).map(|player| 1 << player).collect();
+        for _ in 0..order {
+            graph.arcs().for_each(|(from, to)| reach[from] |= reach[to]);
+        }
+        let peers = |a: usize| (0..order).filter(|&b| reach[a] == reach[b]).collect::<Vec<_>>();
+        let expected: BTreeSet<_> = (0..order).map(peers).collect();
+        assert_eq!(graph.strong_components(), Vec::from_iter(expected), "{graph:?}");
+    }
+}
+
+#[test]
+fn a_lifted_strategy_guesses_as_its_group_does() {
+    let mut stream = Stream::new(8);
+    for _ in 0..200 {
+        let game = random_game(&mut stream, 5, 4);
+        let group: Vec<usize> = (0..game.players()).filter(|_| stream.below(3) > 0).collect();
+        let part = game.induced(&group);
+        let answers: Vec<usize> = cells(&part).into_iter().map(|cell| stream.below(cell)).collect();
+        let tables = split(&part, &answers);
+        let expected = game.tabulate(|player, hats| {
+            let inside: Vec<usize> = group.iter().map(|&member| hats[member]).collect();
+            group.binary_search(&player).map_or(0, |place| tables[place][part.view(place, &inside)])
+        });
+        assert_eq!(game.lift(&[(&group, &tables)]), expected, "{game:?}");
+    }
+}
+
+/// Wherever a stop falls, the table has the value that is claimed, and the bound holds.
+#[test]
+fn a_stopped_search_claims_only_what_is_true() {
+    let mut stream = Stream::new(9);
+    let unlimited = Control::default();
+    let mut reached = Reached::default();
+    let games = std::iter::repeat_with(|| random_game(&mut stream, 4, 3));
+    for game in games.filter(|game| radix::product_within(cells(game), 1 << 24).is_some()).take(100)
+    {
+        let best = solve(&game, false, false, &unlimited, &unlimited).unwrap().value;
+        for limit in [0, 100, 1000].map(Duration::from_micros) {
+            let search = Control::default().with_time_limit(limit);
+            let solution = solve(&game, true, false, &search, &unlimited).unwrap();
+            let score = game.score_plainly(&solution.strategy);
+            assert_eq!(solution.value, ratio(score.dealt - score.lost, score.dealt), "{game:?}");
+            assert!(solution.bound >= best, "{game:?}");
+            let verdict = solution.verdict.unwrap().sure_win;
+            assert_ne!(verdict, Some(!best.is_one()), "{game:?}");
+            reached.count(verdict.map_or("unsettled", outcome));
+        }
+    }
+    reached.at_least(&[("won", 10), ("lost", 10), ("unsettled", 1)]);
 }

@@ -92,7 +92,8 @@ impl Group {
             .collect();
         let views: usize = seen.iter().map(|&player| others.colors[player]).product();
         let excused = usize::try_from(
-            (upper_bound(&game.induced(&members), None).0 * integer(views)).to_integer(),
+            (upper_bound(&game.induced(&members), None, &Control::default()).0 * integer(views))
+                .to_integer(),
         )
         .ok()?;
         (excused < views && views * excused <= MAX_COUNTER).then(|| Self {
@@ -105,23 +106,25 @@ impl Group {
     }
 
     fn ask(&mut self, conflicts: u64, control: &Control) -> Answer {
-        let Self { others, seen, excused, search, .. } = self;
-        let (cover, prover) = search.get_or_insert_with(|| {
-            let cover = others.cover().expect("the colourings were counted");
-            let mut views = vec![];
-            radix::for_each(&others.colors, |hats| {
-                views.push(
-                    seen.iter()
-                        .fold(0, |view, &player| view * others.colors[player] + hats[player]),
-                )
-            });
-            let mut formula = Formula::with_classes(&cover, *excused, |input| views[input]);
-            others
-                .symmetries_keeping(seen)
-                .iter()
-                .for_each(|symmetry| formula.break_symmetry(symmetry));
-            (cover, Prover::new(formula, control))
+        if self.search.is_none() {
+            self.search = self.encode(control);
+        }
+        let Some((cover, prover)) = &mut self.search else { return Answer::Unknown };
+        prover.ask(cover, self.excused, conflicts)
+    }
+
+    /// `None` if stopped.
+    fn encode(&self, control: &Control) -> Option<(Cover, Prover)> {
+        let Self { others, seen, excused, .. } = self;
+        let cover = others.cover(control)?;
+        let mut views = vec![];
+        radix::for_each(&others.colors, |hats| {
+            views.push(
+                seen.iter().fold(0, |view, &player| view * others.colors[player] + hats[player]),
+            )
         });
-        prover.ask(cover, *excused, conflicts)
+        let mut formula = Formula::with_classes(&cover, *excused, |input| views[input], control)?;
+        formula.break_symmetries(others.symmetries_keeping(seen), control)?;
+        Some((cover, Prover::new(formula, control)))
     }
 }

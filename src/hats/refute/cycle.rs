@@ -28,7 +28,9 @@ type Relation = [Column; COLORS];
 
 pub fn refute(players: usize, control: &Control) -> Attempt {
     let relabelled = relabellings();
-    let slices = slices(players - 1, &relabelled);
+    let Some(slices) = slices(players - 1, &relabelled, control) else {
+        return Attempt::OutOfBudget;
+    };
     let mut relations: Vec<Relation> = vec![std::array::from_fn(|last| {
         std::array::from_fn(|before| 1 << (COLORS * before + last))
     })];
@@ -70,11 +72,12 @@ fn pack(slice: &Relation) -> u32 {
 }
 
 /// For 1, 2, … players in a row, the least slices that they can make, in every labelling. The list
-/// ends early if it stops changing.
-fn slices(most: usize, relabelled: &[Vec<u16>]) -> Vec<Vec<u32>> {
+/// ends early if it stops changing. `None` if stopped.
+fn slices(most: usize, relabelled: &[Vec<u16>], control: &Control) -> Option<Vec<Vec<u32>>> {
     let mut shapes: Vec<Relation> = vec![std::array::from_fn(|own| [1 << own; COLORS])];
     let mut all: Vec<Vec<u32>> = vec![];
     while all.len() < most {
+        control.check().ok()?;
         let mut candidates = vec![];
         shapes.iter().for_each(|shape| for_each_successor(shape, |next| candidates.push(next)));
         candidates.sort_by_cached_key(|shape| (pack(shape).count_ones(), *shape));
@@ -96,7 +99,7 @@ fn slices(most: usize, relabelled: &[Vec<u16>]) -> Vec<Vec<u32>> {
         shapes = candidates;
         all.push(least);
     }
-    all
+    Some(all)
 }
 
 /// Whether, for each colour at either end of `relation`, the other players have a slice that avoids it.
