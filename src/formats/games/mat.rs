@@ -2,9 +2,8 @@
 
 use flate2::read::ZlibDecoder;
 
-use super::array::{Array, Numbers};
+use super::array::Array;
 use super::bundle::{self, Kind};
-use super::export::{Data, Variable};
 use super::{Format, Hints, Reading, Source};
 use crate::base::error::{Error, Result, refuse, require};
 use crate::formats::text::{MAX_BYTES, read_all};
@@ -19,15 +18,9 @@ pub(super) static FORMAT: Format = Format {
 };
 
 const HEADER: usize = 128;
-const INT8: u32 = 1;
-const UINT8: u32 = 2;
-const INT32: u32 = 5;
-const UINT32: u32 = 6;
 const DOUBLE: u32 = 9;
 const MATRIX: u32 = 14;
 const COMPRESSED: u32 = 15;
-const DOUBLE_CLASS: u32 = 6;
-const UINT8_CLASS: u32 = 9;
 
 /// A run of tagged elements.
 struct Elements<'a> {
@@ -118,40 +111,4 @@ fn read(source: &Source, hints: &Hints) -> Result<Reading> {
     // MATLAB keeps its own bookkeeping in a variable without a name.
     variables.retain(|(name, _)| !name.is_empty());
     bundle::read(variables, hints)
-}
-
-pub(super) fn write(variables: &[Variable]) -> Result<Vec<u8>> {
-    let element = |kind: u32, data: &[u8]| {
-        let mut bytes = [&kind.to_le_bytes(), &(data.len() as u32).to_le_bytes(), data].concat();
-        bytes.resize(bytes.len().next_multiple_of(8), 0);
-        bytes
-    };
-    let mut file = format!("{:116}", "MATLAB 5.0 MAT-file, written by nocomm").into_bytes();
-    file.extend(b"\0\0\0\0\0\0\0\0\0\x01IM");
-    for Variable { name, shape, data } in variables {
-        let (class, stored, bytes) = match data {
-            Data::Bytes(bytes) => (UINT8_CLASS, UINT8, bytes.clone()),
-            Data::Floats(values) => {
-                let reversed = Array::from_floats(shape.clone(), values.clone(), 53)?
-                    .transposed(&(0..shape.len()).rev().collect::<Vec<_>>());
-                let Numbers::Floats(values, _) = reversed.numbers else {
-                    unreachable!("floats stay floats")
-                };
-                (DOUBLE_CLASS, DOUBLE, values.into_iter().flat_map(f64::to_le_bytes).collect())
-            }
-        };
-        let dimensions: Vec<u8> = shape
-            .iter()
-            .chain((shape.len() == 1).then_some(&1))
-            .flat_map(|&length| (length as u32).to_le_bytes())
-            .collect();
-        let parts = [
-            element(UINT32, &u64::from(class).to_le_bytes()),
-            element(INT32, &dimensions),
-            element(INT8, name.as_bytes()),
-            element(stored, &bytes),
-        ];
-        file.extend(element(MATRIX, &parts.concat()));
-    }
-    Ok(file)
 }
