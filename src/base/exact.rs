@@ -66,7 +66,9 @@ fn parse_decimal(text: &str) -> Option<Rational> {
 
 /// `value` rounded to `places` decimals.
 pub fn decimal(value: &Rational, places: usize) -> String {
-    let scaled = (value * integer(Pow::pow(BigInt::from(10), places))).round().to_integer();
+    // The fraction is not reduced, which would take minutes on a million bits.
+    let (top, bottom) = (value.numer() * Pow::pow(BigInt::from(10), places), value.denom());
+    let scaled: BigInt = (top * 2 + value.numer().signum() * bottom) / (bottom * 2);
     let digits = format!("{:0>width$}", scaled.magnitude().to_string(), width = places + 1);
     let (whole, fraction) = digits.split_at(digits.len() - places);
     let sign = if scaled.is_negative() { "-" } else { "" };

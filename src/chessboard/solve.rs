@@ -111,12 +111,14 @@ fn counting_bound(game: &Chessboard) -> (Rational, &'static str) {
     }
     // On a large board the shares are as good as even, except that an exact fit must be exact.
     let inexact = game.messages == game.moves() && !game.messages.is_power_of_two();
-    let short = if inexact {
-        ratio(1, (num_bigint::BigInt::from(game.messages)) << cube.coins)
+    let most = if inexact {
+        // One input is lost. Reducing the fraction would change nothing, and take minutes.
+        let inputs = num_bigint::BigInt::from(game.messages) << cube.coins;
+        Rational::new_raw(&inputs - 1, inputs)
     } else {
-        integer(0)
+        integer(1)
     };
-    (ratio(game.moves(), game.messages).min(integer(1) - short), argument)
+    (ratio(game.moves(), game.messages).min(most), argument)
 }
 
 /// The most messages that surely get through, as a proved lower and upper bound.
