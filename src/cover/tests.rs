@@ -358,3 +358,43 @@ fn a_cancelled_portfolio_claims_nothing() {
         assert_eq!(case.loss(&seeker.best), seeker.lost);
     }
 }
+
+#[test]
+fn a_forbidden_pair_is_excused_by_any_of_the_others() {
+    for case in cases(10).filter(|case| case.cover.literal_count() >= 6).take(30) {
+        let mut formula = formula(&case.cover, case.cover.inputs().len());
+        formula.forbid_pair([0, 5], [2, 3].into_iter());
+        let is_allowed = |choice: &&Choice| {
+            let picked = case.bits(choice);
+            !(picked[0] && picked[5]) || picked[2] || picked[3]
+        };
+        assert_eq!(case.models(&formula), Vec::from_iter(case.choices.iter().filter(is_allowed)));
+    }
+}
+
+#[test]
+fn a_stop_ends_the_setting_up_of_a_large_problem() {
+    let stopped = Control::default();
+    stopped.cancel();
+    let mut cover = pigeonhole(60);
+    cover.literals = cover.literals.repeat(20);
+    let identity: Symmetry = (0..cover.literal_count() as u32).collect();
+    let quotient = Quotient::new(&cover, &[], &Control::default()).unwrap();
+    assert!(LocalSearch::new(&quotient, 0, &stopped).is_none());
+    assert!(Quotient::new(&cover, std::slice::from_ref(&identity), &stopped).is_none());
+    assert!(Formula::new(&cover, 0, &stopped).is_none());
+    assert!(
+        formula(&cover, 0).break_symmetries(std::iter::repeat_n(identity, 100), &stopped).is_none()
+    );
+}
+
+#[test]
+fn a_seeker_keeps_the_best_choice_that_it_is_offered() {
+    for case in cases(11).take(30) {
+        let mut seeker = Seeker::new(&case.cover);
+        for choice in &case.choices {
+            seeker.offer(&case.cover, choice.clone(), String::new);
+        }
+        assert_eq!((seeker.lost, case.loss(&seeker.best)), (case.least_loss(), case.least_loss()));
+    }
+}

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use num_bigint::BigInt;
+use num_bigint::{BigInt, BigUint};
 use num_traits::One;
 
 use super::bounds::upper_bound;
@@ -162,11 +162,19 @@ fn optimize_connected(
         game.score_plainly(&strategy).lost as usize == seeker.lost && floor <= seeker.lost,
         "a table does not have the value that the search claims"
     );
-    Ok((ratio(dealt - seeker.lost, dealt), ratio(dealt - floor, dealt), strategy))
+    let (value, bound) = (ratio(dealt - seeker.lost, dealt), ratio(dealt - floor, dealt));
+    // The search starts with everybody guessing, which is a poor table to be stopped at.
+    if game.rule == Rule::Pass && control.stopped() {
+        let (blind, blind_tables) = blind_strategy(game)?;
+        if blind > value {
+            return Ok((blind, bound, blind_tables));
+        }
+    }
+    Ok((value, bound, strategy))
 }
 
 /// Everybody ignores what they see. Where passing is allowed, all but the first player do.
-fn blind_strategy(game: &Hats) -> Result<(Rational, Strategy)> {
+pub(super) fn blind_strategy(game: &Hats) -> Result<(Rational, Strategy)> {
     let strategy = game.constant(|player| {
         let passes = game.rule == Rule::Pass && player > 0;
         if passes { binomial(game.colors[player], game.guesses[player]) as usize } else { 0 }
@@ -183,14 +191,32 @@ fn blind_strategy(game: &Hats) -> Result<(Rational, Strategy)> {
 /// Where every colouring is dealt, blind guesses are right independently.
 fn blind_value(game: &Hats) -> Rational {
     let Rule::AtLeast(needed) = game.rule else { return ratio(game.guesses[0], game.colors[0]) };
+    // A player's wrong colours and right ones. Those like the last player are counted at once.
+    let odds = game
+        .colors
+        .iter()
+        .zip(&game.guesses)
+        .map(|(&colors, &guesses)| (colors - guesses, guesses));
+    let usual = odds.clone().next_back().expect("a game has players");
+    let others: Vec<_> = odds.filter(|&odds| odds != usual).collect();
     // The colourings so far with each number of right guesses that is too small.
-    let mut short = vec![num_bigint::BigUint::ZERO; needed];
-    short[0] = 1u8.into();
-    for (&colors, &guesses) in game.colors.iter().zip(&game.guesses) {
+    let mut short = binomial_terms(usual, game.players() - others.len(), needed);
+    for (wrong, guesses) in others {
         for right in (0..needed).rev() {
-            short[right] = &short[right] * (colors - guesses)
+            short[right] = &short[right] * wrong
                 + right.checked_sub(1).map_or(0u8.into(), |fewer| &short[fewer] * guesses);
         }
     }
-    integer(1) - ratio(short.iter().sum::<num_bigint::BigUint>(), radix::count(&game.colors))
+    integer(1) - ratio(short.iter().sum::<BigUint>(), radix::count(&game.colors))
+}
+
+/// The first `count` coefficients of (a + b·x)^power.
+fn binomial_terms((a, b): (usize, usize), power: usize, count: usize) -> Vec<BigUint> {
+    let mut terms = vec![BigUint::ZERO; count];
+    let mut ways = BigUint::one();
+    for (taken, term) in terms.iter_mut().enumerate().take(power + 1) {
+        *term = &ways * BigUint::from(a).pow((power - taken) as u32);
+        ways = ways * (power - taken) * b / (taken + 1);
+    }
+    terms
 }

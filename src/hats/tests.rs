@@ -362,3 +362,37 @@ fn a_stopped_search_claims_only_what_is_true() {
     }
     reached.at_least(&[("won", 10), ("lost", 10), ("unsettled", 1)]);
 }
+
+#[test]
+fn blind_strategies_have_the_value_that_is_claimed() {
+    let mut stream = Stream::new(10);
+    for _ in 0..300 {
+        let game = random_game(&mut stream, 5, 4);
+        let (value, strategy) = super::solve::blind_strategy(&game).unwrap();
+        let score = game.score_plainly(&strategy);
+        assert_eq!(value, ratio(score.dealt - score.lost, score.dealt), "{game:?}");
+    }
+}
+
+/// Each of these games is won, and is one step from a game that a refutation is made for.
+#[test]
+fn no_refutation_oversteps_its_rules_its_budget_or_a_stop() {
+    let classic = |name, colors| Hats::classic(Graph::named(name).unwrap(), colors);
+    let stopped = Control::default();
+    stopped.cancel();
+    for game in [
+        Hats { guesses: vec![1, 2], ..classic("K2", 3) },
+        Hats { deal: Deal::Proper, colors: vec![2, 3], ..classic("K2", 3) },
+        Hats { colors: vec![2, 3, 3, 3, 3], ..classic("C5", 3) },
+        classic("C4", 3),
+        classic("C6", 3),
+    ] {
+        assert!(wins_surely(&game), "{game:?}");
+        for (steps, control) in
+            [(1, &Control::default()), (1 << 14, &Control::default()), (1 << 14, &stopped)]
+        {
+            let attempt = Refuter::default().refute(&game, steps, control);
+            assert!(!matches!(attempt, Attempt::Lost(_)), "{attempt:?}: {game:?}");
+        }
+    }
+}

@@ -13,6 +13,7 @@ mod outputs;
 mod pictures;
 mod side_files;
 mod stopping;
+mod slow_puzzles;
 mod stored;
 mod sweep;
 
