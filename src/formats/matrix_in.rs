@@ -99,8 +99,8 @@ impl CsvIn {
             self.header.pop();
             self.remark(format!("skipped the column {}, as it holds totals", quoted(&last)));
         }
-        for name in self.header[1..].to_vec() {
-            self.remark_if_maybe_totals(&name);
+        for name in self.header.clone().iter().skip(1) {
+            self.remark_if_maybe_totals(name);
         }
     }
 

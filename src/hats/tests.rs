@@ -378,18 +378,23 @@ fn blind_strategies_have_the_value_that_is_claimed() {
 #[test]
 fn no_refutation_oversteps_its_rules_its_budget_or_a_stop() {
     let classic = |name, colors| Hats::classic(Graph::named(name).unwrap(), colors);
+    let paw = |stem| Graph::from_edges(4, [(0, 1), (0, 2), (1, 2), (stem, 3)]).unwrap();
     let stopped = Control::default();
     stopped.cancel();
     for game in [
         Hats { guesses: vec![1, 2], ..classic("K2", 3) },
         Hats { deal: Deal::Proper, colors: vec![2, 3], ..classic("K2", 3) },
         Hats { colors: vec![2, 3, 3, 3, 3], ..classic("C5", 3) },
+        // With a leaf averaged out, these leave no slack, and the leaf sees only one of the others.
+        Hats { colors: vec![2, 4, 4, 2], ..classic("P4", 1) },
+        Hats { colors: vec![4, 4, 2, 2], ..Hats::classic(paw(0), 1) },
+        Hats { colors: vec![4, 4, 2, 2], ..Hats::classic(paw(1), 1) },
         classic("C4", 3),
         classic("C6", 3),
     ] {
         assert!(wins_surely(&game), "{game:?}");
         for (steps, control) in
-            [(1, &Control::default()), (1 << 14, &Control::default()), (1 << 14, &stopped)]
+            [(1, &Control::default()), (1 << 20, &Control::default()), (1 << 14, &stopped)]
         {
             let attempt = Refuter::default().refute(&game, steps, control);
             assert!(!matches!(attempt, Attempt::Lost(_)), "{attempt:?}: {game:?}");
