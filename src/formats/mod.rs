@@ -6,6 +6,7 @@ pub mod csv_out;
 pub mod edges;
 pub mod games;
 pub mod graph6;
+pub mod latex;
 pub mod long;
 pub mod matrix_in;
 pub mod matrix_out;

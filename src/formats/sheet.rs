@@ -1,8 +1,15 @@
 //! Rows of cells, from a table as people save or paste it.
 
+use std::borrow::Cow;
+
+use super::latex;
 use super::text::uncommented;
 use crate::base::error::{Result, quoted, refuse, require};
 use crate::base::exact;
+
+/// The most cells in one line. A row is held as strings, which take some 60 bytes a cell.
+const MAX_CELLS: usize = 1 << 23;
+pub const BARS: [char; 4] = ['|', '│', '‖', '║'];
 
 pub struct Row {
     pub line: usize,
@@ -10,6 +17,12 @@ pub struct Row {
 }
 
 impl Row {
+    /// The cells that hold anything, for a message.
+    pub fn text(&self) -> String {
+        let filled = self.cells.iter().filter(|cell| !cell.is_empty());
+        filled.map(String::as_str).collect::<Vec<_>>().join(" ")
+    }
+
     pub fn place(&self, cell: usize) -> String {
         format!("line {}, column {}", self.line, cell + 1)
     }
@@ -17,6 +30,9 @@ impl Row {
     /// The whole number in a cell, also where a spreadsheet wrote it as `3.0`.
     pub fn index(&self, cell: usize) -> Result<usize> {
         let text = self.cells.get(cell).map_or("", String::as_str);
+        if let Ok(index) = text.parse() {
+            return Ok(index);
+        }
         let whole = exact::parse(text)
             .ok()
             .filter(|value| value.is_integer())
@@ -37,74 +53,210 @@ pub fn looks_numeric(cell: &str) -> bool {
 
 /// A line that only draws a rule.
 pub fn is_rule(line: &str) -> bool {
-    let drawn = |letter: char| "-+=|:_ \t─━┼│".contains(letter);
+    let drawn = |letter: char| "-+=|:_ \t─━┼│═╪╫╬║‖┌┬┐├┤└┴┘".contains(letter);
     line.trim() == r"\hline"
         || (line.chars().all(drawn)
-            && ["--", "-+", "==", "__", "──"].iter().any(|stroke| line.contains(stroke)))
+            && ["--", "-+", "==", "__", "──", "━━", "══"]
+                .iter()
+                .any(|stroke| line.contains(stroke)))
+}
+
+/// A line of a table, or in LaTeX a part of one.
+pub enum Piece<'a> {
+    Blank,
+    Comment,
+    Rule {
+        is_double: bool,
+    },
+    /// A Markdown fence, or the start or end of a LaTeX environment, with any columns such as `c|cc`.
+    Edge(Option<&'a str>),
+    /// What follows the end of a LaTeX environment.
+    Aside(&'a str),
+    /// A row, with its bars.
+    Cells(Cow<'a, str>),
+}
+
+/// A text that is split into rows as they are asked for, so that a long one takes no memory.
+pub struct Sheet<'a> {
+    text: &'a str,
+    /// `None` is for spaces.
+    separator: Option<char>,
+    /// The empty columns on the left.
+    margin: usize,
+    has_decimal_commas: bool,
 }
 
 /// The rows that hold anything, with decimal commas turned into points.
 pub fn parse(text: &str) -> Result<Vec<Row>> {
-    let tidy = |line: &str| {
-        let is_latex = line.contains(['\\', '&']);
-        let line = if is_latex {
-            line.replace(r"\hline", "").replace(r"\\", "").replace('$', "")
-        } else {
-            line.to_owned()
-        };
-        line.replace(['|', '│'], " ")
-    };
-    let is_markup = |line: &str| {
-        is_rule(line)
-            || [r"\begin", r"\end", "sep=", "\"sep="]
-                .iter()
-                .any(|start| line.trim_start().starts_with(start))
-    };
-    let kept = uncommented(text)
-        .filter(|(_, line)| !is_markup(line))
-        .map(|(number, line)| (number, tidy(line)));
-    let lines: Vec<(usize, String)> = kept
-        .filter(|(_, line)| !line.trim_matches([' ', '\t', ',', ';', '"']).is_empty())
-        .collect();
-    let separator = separator(&lines);
-    let mut rows: Vec<Row> = lines
-        .iter()
-        .map(|(number, line)| Row { line: *number, cells: split(line, separator) })
-        .collect();
-    rows.retain(|row| !row.cells.is_empty());
-    let margin = rows
-        .iter()
-        .map(|row| row.cells.iter().take_while(|cell| cell.is_empty()).count())
-        .min()
-        .unwrap_or(0);
-    rows.iter_mut().for_each(|row| drop(row.cells.drain(..margin)));
-    settle_commas(&mut rows)?;
-    Ok(rows)
+    Ok(Sheet::new(text)?.rows().collect())
 }
 
-/// Judged on the later lines, as titles come first. `None` is for spaces.
-fn separator(lines: &[(usize, String)]) -> Option<char> {
-    let sample: Vec<&str> = lines[lines.len() / 2..]
-        .iter()
-        .take(100)
-        .map(|(_, line)| line.trim().trim_end_matches([';', ',']))
-        .collect();
-    let most = |test: &dyn Fn(&str) -> bool| {
-        2 * sample.iter().filter(|line| test(line)).count() >= sample.len().max(1)
-    };
-    // In "1,5 2,5" the spaces separate, and the commas are decimal.
-    let commas = |line: &str| {
-        line.contains(',')
-            && (line.contains(", ")
-                || line.contains(" ,")
-                || line.contains(",\t")
-                || line.contains('"')
-                || !line.contains([' ', '\t']))
-    };
-    let explicit = [';', '&'].into_iter().find(|&mark| most(&|line| line.contains(mark)));
-    explicit
-        .or(most(&|line| line.contains('\t') && !line.contains(",\t")).then_some('\t'))
-        .or(most(&commas).then_some(','))
+impl<'a> Sheet<'a> {
+    pub fn new(text: &'a str) -> Result<Self> {
+        let mut sheet = Self { text, separator: None, margin: 0, has_decimal_commas: false };
+        sheet.separator = sheet.find_separator();
+        sheet.check_widths()?;
+        sheet.margin = sheet.find_margin();
+        sheet.has_decimal_commas = sheet.find_decimal_commas()?;
+        Ok(sheet)
+    }
+
+    /// Every piece, with the number of its line.
+    pub fn pieces(&self) -> impl Iterator<Item = (usize, Piece<'a>)> + use<'a> {
+        uncommented(self.text).zip(self.text.lines()).flat_map(|((number, line), whole)| {
+            let is_latex = line.contains(['\\', '&']) || line.trim() == "$$";
+            let plain = (!is_latex).then(|| classify(line, whole));
+            let latex = if is_latex { latex::pieces(line) } else { vec![] };
+            plain.into_iter().chain(latex).map(move |piece| (number, piece))
+        })
+    }
+
+    /// The text of each row.
+    pub fn lines(&self) -> impl Iterator<Item = (usize, Cow<'a, str>)> + use<'a> {
+        self.pieces().filter_map(|(number, piece)| match piece {
+            Piece::Cells(line) => Some((number, line)),
+            _ => None,
+        })
+    }
+
+    pub fn rows(&self) -> impl Iterator<Item = Row> {
+        self.lines().filter_map(|(number, line)| self.row(number, &line))
+    }
+
+    /// The cells of a line, unless all are empty.
+    pub fn row(&self, number: usize, line: &str) -> Option<Row> {
+        let mut cells = split(&line.replace(BARS, " "), self.separator);
+        if cells.is_empty() {
+            return None;
+        }
+        cells.drain(..self.margin.min(cells.len() - 1));
+        if self.has_decimal_commas {
+            for cell in cells.iter_mut().filter(|cell| looks_numeric(cell)) {
+                *cell = cell.replace(',', ".");
+            }
+        }
+        Some(Row { line: number, cells })
+    }
+
+    /// The cells that hold anything in a part of a line.
+    pub fn count_cells(&self, part: &str) -> usize {
+        let ends_cell = |letter: char| letter.is_whitespace() || Some(letter) == self.separator;
+        part.split(ends_cell).filter(|cell| !matches!(*cell, "" | ";" | ",")).count()
+    }
+
+    /// Remarks on the empty columns at either side. Tabs there are only indentation.
+    pub fn empty_columns(&self) -> Vec<String> {
+        let mut remarks = vec![];
+        let Some(separator @ (',' | ';' | '&')) = self.separator else { return remarks };
+        if self.margin > 0 {
+            remarks
+                .push(format!("the empty columns before column {} were skipped", self.margin + 1));
+        }
+        let mut rows = self.lines().filter(|(_, line)| line.contains(separator));
+        // A header may name a last column that no row fills.
+        let ends_empty = |(_, line): (usize, Cow<str>)| line.trim_end().ends_with(separator);
+        if rows.any(ends_empty) && rows.all(ends_empty) {
+            remarks.push("the last column is empty, and was skipped".to_owned());
+        }
+        remarks
+    }
+
+    /// Judged on the later lines, as titles come first.
+    fn find_separator(&self) -> Option<char> {
+        let later = self.lines().skip(self.lines().count() / 2);
+        let sample: Vec<String> =
+            later.take(100).map(|(_, line)| line.replace(BARS, " ")).collect();
+        let most = |test: &dyn Fn(&str) -> bool| {
+            let passes = |line: &&String| test(line.trim().trim_end_matches([';', ',']));
+            2 * sample.iter().filter(passes).count() >= sample.len().max(1)
+        };
+        // In "1,5 2,5" the spaces separate, and the commas are decimal.
+        let commas = |line: &str| {
+            let is_spaced = [", ", " ,", ",\t", "\""].iter().any(|mark| line.contains(mark));
+            line.contains(',') && (is_spaced || !line.contains([' ', '\t']))
+        };
+        let explicit = [';', '&'].into_iter().find(|&mark| most(&|line| line.contains(mark)));
+        explicit
+            .or(most(&|line| line.contains('\t') && !line.contains(",\t")).then_some('\t'))
+            .or(most(&commas).then_some(','))
+    }
+
+    fn check_widths(&self) -> Result<()> {
+        for (number, line) in (1..).zip(self.text.lines()) {
+            let cells = || match self.separator {
+                Some(separator) => line.split(separator).count().max(self.count_cells(line)),
+                None => self.count_cells(&line.replace(BARS, " ")),
+            };
+            require!(
+                line.len() <= MAX_CELLS || cells() <= MAX_CELLS,
+                "line {number} has more cells than the limit of 8,388,608"
+            );
+        }
+        Ok(())
+    }
+
+    fn find_margin(&self) -> usize {
+        let mut margin = None;
+        for row in self.rows() {
+            let empty = row.cells.iter().take_while(|cell| cell.is_empty()).count();
+            if empty == 0 {
+                return 0;
+            }
+            margin = Some(empty.min(margin.unwrap_or(empty)));
+        }
+        margin.unwrap_or(0)
+    }
+
+    /// Commas in numbers are decimal, unless they might as well separate thousands.
+    fn find_decimal_commas(&self) -> Result<bool> {
+        // Where commas part the cells, only a quoted cell can hold one.
+        if !self.text.contains(if self.separator == Some(',') { '"' } else { ',' }) {
+            return Ok(false);
+        }
+        let mut first = None;
+        let mut is_ambiguous = true;
+        let mut has_points = false;
+        for row in self.rows() {
+            for (column, cell) in row.cells.iter().enumerate() {
+                if !cell.contains([',', '.']) || cell.contains(' ') || !looks_numeric(cell) {
+                    continue;
+                }
+                has_points |= cell.contains('.');
+                if cell.contains(',') {
+                    first.get_or_insert_with(|| (row.place(column), quoted(cell)));
+                    is_ambiguous &= could_be_thousands(cell);
+                }
+            }
+        }
+        let Some((place, cell)) = first else { return Ok(false) };
+        require!(
+            !is_ambiguous,
+            "{place}: the comma in {cell} could mark decimals or thousands; write decimals with a point, and no thousands separators"
+        );
+        require!(
+            !has_points,
+            "{place}: {cell} has a comma, but the table also has decimal points; use one or the other"
+        );
+        Ok(true)
+    }
+}
+
+/// `line` is what a comment leaves of the `whole` line.
+fn classify<'a>(line: &'a str, whole: &str) -> Piece<'a> {
+    let is_filler = |letter: char| " \t,;\"".contains(letter) || BARS.contains(&letter);
+    // Excel's note of the separator.
+    let is_setting = line.trim_start().trim_start_matches('"').starts_with("sep=");
+    if whole.starts_with("```") {
+        Piece::Edge(None)
+    } else if is_rule(line) {
+        Piece::Rule { is_double: line.contains(['=', '═']) }
+    } else if !is_setting && !line.chars().all(is_filler) {
+        Piece::Cells(line.into())
+    } else if line.len() < whole.len() {
+        Piece::Comment
+    } else {
+        Piece::Blank
+    }
 }
 
 fn split(line: &str, separator: Option<char>) -> Vec<String> {
@@ -141,37 +293,9 @@ fn split(line: &str, separator: Option<char>) -> Vec<String> {
     cells
 }
 
-/// Commas in numbers are decimal, unless they might as well separate thousands.
-fn settle_commas(rows: &mut [Row]) -> Result<()> {
-    let numbers = || {
-        rows.iter()
-            .flat_map(|row| {
-                row.cells.iter().enumerate().map(move |(column, cell)| (row, column, cell))
-            })
-            .filter(|(_, _, cell)| looks_numeric(cell) && !cell.contains(' '))
-    };
-    let Some((row, column, cell)) = numbers().find(|(_, _, cell)| cell.contains(',')) else {
-        return Ok(());
-    };
-    let could_be_thousands = |cell: &str| {
-        let (whole, rest) = cell.trim_start_matches(['+', '-']).split_once(',').unwrap_or_default();
-        (1..=3).contains(&whole.len())
-            && !whole.starts_with('0')
-            && rest.split(',').all(|group| group.len() == 3)
-    };
-    let ambiguous = numbers().all(|(_, _, cell)| !cell.contains(',') || could_be_thousands(cell));
-    let (place, cell) = (row.place(column), quoted(cell));
-    require!(
-        !ambiguous,
-        "{place}: the comma in {cell} could mark decimals or thousands; write decimals with a point, and no thousands separators"
-    );
-    require!(
-        numbers().all(|(_, _, cell)| !cell.contains('.')),
-        "{place}: {cell} has a comma, but the table also has decimal points; use one or the other"
-    );
-    rows.iter_mut()
-        .flat_map(|row| &mut row.cells)
-        .filter(|cell| looks_numeric(cell))
-        .for_each(|cell| *cell = cell.replace(',', "."));
-    Ok(())
+fn could_be_thousands(cell: &str) -> bool {
+    let (whole, rest) = cell.trim_start_matches(['+', '-']).split_once(',').unwrap_or_default();
+    (1..=3).contains(&whole.len())
+        && !whole.starts_with('0')
+        && rest.split(',').all(|group| group.len() == 3)
 }

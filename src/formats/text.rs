@@ -1,12 +1,13 @@
 //! Reading files, and turning their bytes into plain text.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
-use crate::base::error::{Error, Result, require};
+use crate::base::error::{Error, Result, quoted, require};
 
 /// The largest input that is read whole, before or after unpacking.
 pub const MAX_BYTES: u64 = 160 << 20;
@@ -46,6 +47,11 @@ pub fn wide_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
 
 /// UTF-8, UTF-16 or Windows-1252, with any line ends, as text with plain spaces, quotes and signs.
 pub fn decode(bytes: &[u8]) -> Result<String> {
+    decoded(bytes).map(Cow::into_owned)
+}
+
+/// As [`decode`], without a copy of text that is already plain.
+pub fn decoded(bytes: &[u8]) -> Result<Cow<'_, str>> {
     let text = match (wide_encoding(bytes), std::str::from_utf8(bytes)) {
         (Some(encoding), _) => encoding.decode(bytes).0,
         (None, Ok(text)) => text.into(),
@@ -56,7 +62,7 @@ pub fn decode(bytes: &[u8]) -> Result<String> {
         "this is not a text file, nor a binary format that nocomm reads"
     );
     if text.is_ascii() && !text.contains(['\r', '\x1a']) {
-        return Ok(text.into_owned());
+        return Ok(text);
     }
     let plain = |letter| match letter {
         '\u{feff}' | '\u{200b}' | '\x1a' => None,
@@ -92,4 +98,32 @@ pub fn uncommented(text: &str) -> impl Iterator<Item = (usize, &str)> {
                 .unwrap_or(line.len())],
         )
     })
+}
+
+/// Remarks on the lines that were skipped above a file's data. Only the first few are quoted.
+#[derive(Default)]
+pub struct Titles {
+    remarks: Vec<String>,
+    /// The first and the last line that is not quoted.
+    others: Option<(usize, usize)>,
+}
+
+impl Titles {
+    const QUOTED: usize = 5;
+
+    pub fn skip(&mut self, line: usize, text: &str) {
+        if self.remarks.len() < Self::QUOTED {
+            let text = quoted(text.trim());
+            self.remarks.push(format!("line {line} was skipped as a title: {text}"));
+        } else {
+            self.others.get_or_insert((line, line)).1 = line;
+        }
+    }
+
+    pub fn remarks(mut self) -> Vec<String> {
+        if let Some((first, last)) = self.others {
+            self.remarks.push(format!("lines {first} to {last} were skipped as titles too"));
+        }
+        self.remarks
+    }
 }

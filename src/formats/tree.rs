@@ -1,31 +1,73 @@
 //! JSON and TOML as one kind of tree, with every number still as it was written.
 
-use serde::de::{Deserializer, IgnoredAny, MapAccess, Visitor};
-use serde_json::Value;
+use std::borrow::Cow;
+use std::fmt;
+
+use serde::de::{self, Deserializer, IgnoredAny, MapAccess, Visitor};
+use serde_json::{Map, Value};
 use toml::de::{DeTable, DeValue};
 
-use crate::base::error::{Error, Result, quoted, refuse};
+use crate::base::error::{Error, Result, quoted, refuse, require};
+
+/// The JSON parser's own limit on nesting.
+const MAX_DEPTH: usize = 128;
 
 /// Reads JSON, allowing comments and trailing commas.
 pub fn from_json(text: &str) -> Result<Value> {
-    let relaxed;
-    let (value, text) = match serde_json::from_str::<Value>(text) {
-        Ok(value) => (value, text),
-        Err(_) => {
-            relaxed = strict(text);
-            (
-                serde_json::from_str(&relaxed)
-                    .map_err(|error| Error::input(format!("not valid JSON: {error}")))?,
-                relaxed.as_str(),
-            )
-        }
-    };
-    if value.is_object() {
-        serde_json::Deserializer::from_str(text)
-            .deserialize_map(NoRepeats)
-            .map_err(Error::input)?;
+    let text = standard_json(text)?;
+    if text.trim_start().starts_with('{') {
+        return keys_of_json(&text, |_| true).map(Value::Object);
     }
-    Ok(value)
+    serde_json::from_str(&text).map_err(invalid_json)
+}
+
+/// The text as valid JSON, without its comments and trailing commas.
+pub fn standard_json(text: &str) -> Result<Cow<'_, str>> {
+    if serde_json::from_str::<IgnoredAny>(text).is_ok() {
+        return Ok(text.into());
+    }
+    let text = strict(text);
+    let Err(error) = serde_json::from_str::<IgnoredAny>(&text) else { return Ok(text.into()) };
+    // The parser skips to any depth, so its error may come long after the cause.
+    require!(
+        depth(&text) <= MAX_DEPTH,
+        "not valid JSON: it is nested deeper than the limit of {MAX_DEPTH}"
+    );
+    Err(invalid_json(error))
+}
+
+/// The most brackets that are open at once.
+fn depth(text: &str) -> usize {
+    let mut open = 0usize;
+    let mut most = 0;
+    for byte in text.bytes() {
+        match byte {
+            b'[' | b'{' => open += 1,
+            b']' | b'}' => open = open.saturating_sub(1),
+            _ => {}
+        }
+        most = most.max(open);
+    }
+    most
+}
+
+/// The value that the text starts with, as standard JSON of the same length.
+pub fn first_json_value(text: &str) -> Option<String> {
+    let mut text = strict(text);
+    let mut values = serde_json::Deserializer::from_str(&text).into_iter::<IgnoredAny>();
+    values.next()?.ok()?;
+    let length = values.byte_offset();
+    text.truncate(length);
+    Some(text)
+}
+
+/// The keys of an object in standard JSON. Those whose values are not `wanted` get null.
+pub fn keys_of_json(text: &str, wanted: fn(&str) -> bool) -> Result<Map<String, Value>> {
+    serde_json::Deserializer::from_str(text).deserialize_map(Keys { wanted }).map_err(invalid_json)
+}
+
+pub fn invalid_json(error: serde_json::Error) -> Error {
+    Error::input(format!("not valid JSON: {error}"))
 }
 
 /// Blanks out comments and trailing commas, so that an error still names the right place.
@@ -67,29 +109,38 @@ fn strict(text: &str) -> String {
         }
         at += comment.max(1);
     }
-    String::from_utf8_lossy(&bytes).into_owned()
+    String::from_utf8(bytes).expect("only whole letters were blanked out")
 }
 
-struct NoRepeats;
+struct Keys {
+    wanted: fn(&str) -> bool,
+}
 
-impl<'de> Visitor<'de> for NoRepeats {
-    type Value = ();
+impl<'de> Visitor<'de> for Keys {
+    type Value = Map<String, Value>;
 
-    fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("an object")
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> std::result::Result<(), A::Error> {
-        let mut keys = std::collections::BTreeSet::new();
-        while let Some((key, IgnoredAny)) = map.next_entry::<String, _>()? {
-            if let Some(key) = keys.replace(key) {
-                return Err(serde::de::Error::custom(format!(
-                    "the key {} is given twice",
-                    quoted(&key)
-                )));
+    fn visit_map<A: MapAccess<'de>>(
+        self,
+        mut map: A,
+    ) -> std::result::Result<Self::Value, A::Error> {
+        let mut keys = Map::new();
+        while let Some(key) = map.next_key::<String>()? {
+            if keys.contains_key(&key) {
+                return Err(de::Error::custom(format!("the key {} is given twice", quoted(&key))));
             }
+            let value = if (self.wanted)(&key) {
+                map.next_value()?
+            } else {
+                map.next_value::<IgnoredAny>()?;
+                Value::Null
+            };
+            keys.insert(key, value);
         }
-        Ok(())
+        Ok(keys)
     }
 }
 
@@ -168,7 +219,7 @@ pub fn check_version(text: &str, newest: usize) -> Result<()> {
     }
     let Versioned { version } = serde_json::from_str(text)
         .map_err(|error| Error::input(format!("nocomm did not write this: {error}")))?;
-    crate::base::error::require!(
+    require!(
         version <= newest,
         "this has format version {version}, and this nocomm reads up to {newest}; use a later release"
     );
