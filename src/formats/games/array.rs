@@ -5,6 +5,7 @@ use num_integer::Integer;
 use num_traits::{One, ToPrimitive};
 use rustc_hash::FxHashMap;
 
+use super::patterns::{FLOAT_DIGITS, printed_digits};
 use crate::base::error::{Error, Locate, Result, refuse, require};
 use crate::base::exact;
 use crate::base::radix;
@@ -15,6 +16,8 @@ pub enum Numbers {
     Exact(Weights),
     /// Binary floats, and the bits in their significands.
     Floats(Vec<f64>, u32),
+    /// Decimals as written, some of which are printed floats, and the bits that were printed.
+    Printed(Weights, u32),
 }
 
 /// An array of coefficients with any number of axes, the last one fastest.
@@ -36,12 +39,13 @@ impl Array {
         Self::new(shape, Numbers::Floats(values, significand_bits.clamp(8, 53)))
     }
 
-    /// An array of integers, decimals or fractions, each taken exactly as it is written.
+    /// An array of integers, decimals or fractions, each taken exactly as it is written. Only
+    /// floats that were printed in full and share an irrational factor are moved, to keep their ties.
     pub fn from_texts<'a>(
         shape: Vec<usize>,
         values: impl IntoIterator<Item = &'a str>,
     ) -> Result<Self> {
-        let mut numbers = Collector::new();
+        let mut numbers = Collector::default();
         values
             .into_iter()
             .enumerate()
@@ -51,7 +55,7 @@ impl Array {
 
     pub(crate) fn new(shape: Vec<usize>, numbers: Numbers) -> Result<Self> {
         let given = match &numbers {
-            Numbers::Exact(weights) => weights.numerators.len(),
+            Numbers::Exact(weights) | Numbers::Printed(weights, _) => weights.numerators.len(),
             Numbers::Floats(values, _) => values.len(),
         };
         require!(
@@ -85,12 +89,14 @@ impl Array {
             }
             picked
         }
+        let picked = |weights: Weights| Weights {
+            numerators: pick(&weights.numerators, &shape, &place),
+            ..weights
+        };
         let numbers = match self.numbers {
-            Numbers::Exact(weights) => Numbers::Exact(Weights {
-                numerators: pick(&weights.numerators, &shape, place),
-                ..weights
-            }),
-            Numbers::Floats(values, bits) => Numbers::Floats(pick(&values, &shape, place), bits),
+            Numbers::Exact(weights) => Numbers::Exact(picked(weights)),
+            Numbers::Printed(weights, bits) => Numbers::Printed(picked(weights), bits),
+            Numbers::Floats(values, bits) => Numbers::Floats(pick(&values, &shape, &place), bits),
         };
         Self { shape, numbers }
     }
@@ -136,13 +142,22 @@ pub struct Collector {
     /// The numerators of the fractions seen so far.
     known: FxHashMap<String, i128>,
     scale: Option<i128>,
+    /// The most significant digits of any printed float so far.
+    float_digits: usize,
+}
+
+impl Default for Collector {
+    fn default() -> Self {
+        Self {
+            weights: Weights::new(vec![], 1),
+            known: FxHashMap::default(),
+            scale: Some(1),
+            float_digits: 0,
+        }
+    }
 }
 
 impl Collector {
-    pub fn new() -> Self {
-        Self { weights: Weights::new(vec![], 1), known: FxHashMap::default(), scale: Some(1) }
-    }
-
     pub fn push(&mut self, text: &str) -> Result<()> {
         require!(
             self.weights.numerators.len() < MAX_ENTRIES,
@@ -160,6 +175,9 @@ impl Collector {
 
     fn learn(&mut self, text: &str) -> Result<i128> {
         let value = exact::parse(text)?;
+        if self.float_digits <= FLOAT_DIGITS {
+            self.float_digits = self.float_digits.max(printed_digits(text.trim()).unwrap_or(0));
+        }
         let factor: BigInt = value.denom() / value.denom().gcd(&self.weights.denominator);
         if !factor.is_one() {
             for numerator in self.weights.numerators.iter_mut().filter(|numerator| **numerator != 0)
@@ -182,11 +200,19 @@ impl Collector {
         Ok(numerator)
     }
 
-    pub fn finish(self) -> Weights {
-        self.weights
+    pub fn are_whole(&self) -> bool {
+        self.weights.denominator.is_one()
+    }
+
+    pub fn finish(self) -> Numbers {
+        match self.float_digits {
+            0 => Numbers::Exact(self.weights),
+            FLOAT_DIGITS => Numbers::Printed(self.weights, 50),
+            _ => Numbers::Printed(self.weights, 53),
+        }
     }
 
     pub fn into_array(self, shape: Vec<usize>) -> Result<Array> {
-        Array::new(shape, Numbers::Exact(self.weights))
+        Array::new(shape, self.finish())
     }
 }

@@ -2,14 +2,15 @@
 
 use serde_json::{Map, Value};
 
-use super::array::{Array, Collector};
-use super::interpret::{interpret, interpret_rule};
+use super::interpret::{check_answers, interpret, interpret_rule, write_answers};
+use super::lists::{List, Step};
 use super::predicate::Predicate;
-use super::{Format, Hints, Reading};
-use crate::base::error::{Error, Locate, Result, refuse, require, unknown};
+use super::terms::Terms;
+use super::{Format, Hints, MAX_TREE_BYTES, Reading, Source, large_toml};
+use crate::base::error::{Error, Locate, Result, quoted, refuse, require, unknown};
 use crate::formats::tree;
+use crate::nonlocal::Scenario;
 use crate::nonlocal::notation::Notation;
-use crate::nonlocal::{Nonlocal, Scenario, Weights, too_wide};
 
 pub const VERSION: usize = 1;
 const KEYS: [&str; 13] = [
@@ -27,12 +28,16 @@ const KEYS: [&str; 13] = [
     "source",
     "comment",
 ];
+/// The keys that are short enough to be read as a tree.
+const SHORT_KEYS: [&str; 6] = ["questions", "answers", "win", "notation", "minimize", "version"];
+/// What JSON's own conventions use for comments.
+const COMMENT_KEYS: [&str; 3] = ["_comment", "$comment", "$schema"];
 /// The most tokens of a predicate times entries of its table.
 const MAX_PREDICATE_WORK: usize = 1 << 31;
 
 pub(super) static JSON: Format = Format {
     name: "a JSON game file",
-    recognises: |source, _| {
+    recognises: |source| {
         let mut marks = source
             .lines()
             .skip_while(|line| {
@@ -44,50 +49,97 @@ pub(super) static JSON: Format = Format {
                 .find(|mark| !mark.is_whitespace())
                 .is_none_or(|mark| !"{+-.0123456789".contains(mark))
     },
-    read: |source, hints| read(&tree::from_json(source.text()?)?, hints),
+    read: read_json,
 };
 
 pub(super) static TOML: Format = Format {
     name: "a TOML game file",
-    recognises: |source, _| {
+    recognises: |source| {
         source
             .lines()
             .filter_map(|line| line.split_once('='))
             .any(|(key, _)| KEYS[..6].contains(&key.trim().trim_matches('"')))
     },
-    read: |source, hints| read(&tree::from_toml(source.text()?)?, hints),
+    read: read_toml,
 };
 
 type Keys = Map<String, Value>;
 
-fn read(document: &Value, hints: &Hints) -> Result<Reading> {
-    let Value::Object(keys) = document else { refuse!("a game file is an object") };
+struct Document<'a> {
+    keys: Keys,
+    /// An object in standard JSON, with the lists of the keys that have null.
+    json: Option<&'a str>,
+}
+
+impl Document<'_> {
+    fn list<'a>(&'a self, key: &'a str) -> Option<List<'a>> {
+        Some(match (self.keys.get(key)?, self.json) {
+            (Value::Null, Some(text)) => List::InJson { text, key },
+            (value, _) => List::InTree(value),
+        })
+    }
+}
+
+fn read_json(source: &Source, hints: &Hints) -> Result<Reading> {
+    let text = tree::standard_json(source.text()?)?;
+    let keys = tree::keys_of_json(&text, |key| SHORT_KEYS.contains(&key))?;
+    read(&Document { keys, json: Some(&text) }, hints)
+}
+
+fn read_toml(source: &Source, hints: &Hints) -> Result<Reading> {
+    let text = source.text()?;
+    let (keys, json) = if text.len() <= MAX_TREE_BYTES {
+        (tree::from_toml(text)?, None)
+    } else {
+        let (keys, json) = large_toml::split(text)?;
+        (keys, Some(json))
+    };
+    let Value::Object(keys) = keys else { refuse!("a game file is a table of keys") };
+    read(&Document { keys, json: json.as_deref() }, hints)
+}
+
+fn read(document: &Document, hints: &Hints) -> Result<Reading> {
+    let keys = &document.keys;
     let version = keys.get("version").map_or(Ok(VERSION), tree::index).at("version")?;
     require!(
         version <= VERSION,
         "the file has format version {version}; this nocomm reads up to {VERSION}"
     );
-    if let Some(key) =
-        keys.keys().find(|key| !KEYS.contains(&key.as_str()) && !key.starts_with(['_', '$']))
-    {
-        return Err(unknown("key", key, KEYS));
-    }
-    let bodies = ["win", "terms", "coefficients"].map(|key| keys.get(key));
+    let unused = unused_keys(keys)?;
     require!(
-        bodies[0].is_some() || !keys.contains_key("distribution"),
+        keys.contains_key("win") || !keys.contains_key("distribution"),
         "distribution goes with win; terms and coefficients already include the probabilities"
     );
-    let mut reading = match bodies {
-        [Some(win), None, None] => read_predicate(keys, win, hints)?,
-        [None, Some(terms), None] => read_terms(keys, terms, hints)?,
-        [None, None, Some(coefficients)] => read_coefficients(keys, coefficients, hints)?,
+    let mut reading = match (keys.get("win"), document.list("terms"), document.list("coefficients"))
+    {
+        (Some(win), None, None) => read_predicate(document, win, hints)?,
+        (None, Some(terms), None) => read_terms(keys, terms, hints)?,
+        (None, None, Some(coefficients)) => read_coefficients(keys, coefficients, hints)?,
         _ => refuse!("a game file has exactly one of the keys win, terms and coefficients"),
     };
     if let Some(minimize) = keys.get("minimize") {
         reading.game.minimize =
             minimize.as_bool().ok_or_else(|| Error::input("minimize: expected true or false"))?;
     }
+    if !unused.is_empty() {
+        reading.assumed.push(format!("these keys were not used: {}", unused.join(", ")));
+    }
     Ok(reading)
+}
+
+/// The keys that are set aside with `_` or `$`. Any other unknown key is refused.
+fn unused_keys(keys: &Keys) -> Result<Vec<String>> {
+    let mut unused = vec![];
+    for key in keys.keys().map(String::as_str) {
+        if KEYS.contains(&key) || COMMENT_KEYS.contains(&key) {
+            continue;
+        }
+        if !key.starts_with(['_', '$']) {
+            return Err(unknown("key", key, KEYS));
+        }
+        unused.push(quoted(key));
+    }
+    Ok(unused)
 }
 
 /// For each player, one number of answers, or one for each question.
@@ -126,7 +178,8 @@ fn scenario(keys: &Keys) -> Result<Scenario> {
     Scenario::new(answers)
 }
 
-fn read_predicate(keys: &Keys, win: &Value, hints: &Hints) -> Result<Reading> {
+fn read_predicate(document: &Document, win: &Value, hints: &Hints) -> Result<Reading> {
+    let keys = &document.keys;
     hints.refuse_all(Notation::Probability)?;
     let scenario = scenario(keys)?;
     let predicate = Predicate::parse(tree::scalar(win).at("win")?, scenario.players()).at("win")?;
@@ -134,70 +187,86 @@ fn read_predicate(keys: &Keys, win: &Value, hints: &Hints) -> Result<Reading> {
         predicate.tokens <= MAX_PREDICATE_WORK / scenario.entries(),
         "win: the predicate's length times the table's size is past the limit of 2^31"
     );
-    let distribution =
-        keys.get("distribution").filter(|given| given.as_str() != Some("uniform")).map(|given| {
-            let (shape, shares) = nested(given, "distribution")?;
-            shares.into_array(shape)
-        });
-    let (distribution, mut undefined) = (distribution.transpose()?, None);
-    let reading = interpret_rule(scenario, distribution, |questions, answers| {
-        predicate.holds(questions, answers).unwrap_or_else(|| {
-            undefined.get_or_insert_with(|| {
-                format!("at the questions {questions:?} and the answers {answers:?}")
-            });
-            false
-        })
+    let distribution = document.list("distribution").filter(|given| !given.is("uniform"));
+    let distribution = distribution.map(|given| given.to_array("distribution")).transpose()?;
+    let mut oddities = Oddities::default();
+    let mut reading = interpret_rule(scenario, distribution, |questions, answers| {
+        oddities.wins(predicate.value(questions, answers), questions, answers)
     })?;
-    match undefined {
-        Some(place) => refuse!(
-            "win: {place}, the predicate overflows, divides by zero, or leaves a remainder with / (// rounds down)"
-        ),
-        None => Ok(reading),
+    reading.assumed.extend(oddities.into_remark()?);
+    if keys.get("notation").is_some_and(|notation| notation != "probability") {
+        reading.assumed.push("the key notation was not used, as a predicate has none".to_owned());
+    }
+    Ok(reading)
+}
+
+/// The first places at which a predicate is neither 0 nor 1.
+#[derive(Default)]
+struct Oddities {
+    undefined: Option<String>,
+    negative: Option<String>,
+    large: Option<String>,
+}
+
+impl Oddities {
+    fn wins(&mut self, value: Option<i64>, questions: &[usize], answers: &[usize]) -> bool {
+        let place = || format!("at the questions {questions:?} and the answers {answers:?}");
+        let Some(value) = value else {
+            self.undefined.get_or_insert_with(place);
+            return false;
+        };
+        if !matches!(value, 0 | 1) {
+            let first = if value < 0 { &mut self.negative } else { &mut self.large };
+            first.get_or_insert_with(|| {
+                format!("win is {value} {}, and {value} counts as a win", place())
+            });
+        }
+        value != 0
+    }
+
+    fn into_remark(self) -> Result<Option<String>> {
+        if let Some(place) = self.undefined {
+            refuse!(
+                "win: {place}, the predicate overflows, divides by zero, or leaves a remainder with / (// rounds down)"
+            );
+        }
+        Ok(self.negative.or(self.large).map(|oddity| {
+            format!("{oddity}, like anything but 0; for payoffs, write terms or coefficients")
+        }))
     }
 }
 
-fn read_terms(keys: &Keys, given: &Value, hints: &Hints) -> Result<Reading> {
+fn read_terms(keys: &Keys, given: List, hints: &Hints) -> Result<Reading> {
     hints.refuse_all(Notation::Probability)?;
     require!(
         keys.get("notation").is_none_or(|notation| notation == "probability"),
         "terms are in probability notation"
     );
-    let (scenario, mut terms, mut weights) = (scenario(keys)?, vec![], Collector::new());
-    for (index, term) in tree::list(given).at("terms")?.iter().enumerate() {
-        let mut read = || {
-            let [answers, questions, weight] = tree::list(term)? else {
-                refuse!("a term is [answers, questions, weight]")
-            };
-            terms.push((tree::indices(questions)?, tree::indices(answers)?));
-            weights.push(tree::scalar(weight)?)
+    let mut terms = Terms::new(scenario(keys)?);
+    let mut is_list = false;
+    let mut index = 0;
+    given.walk(1, &mut |step| {
+        let Step::Item(term) = step else {
+            is_list = true;
+            return Ok(());
         };
-        read().at(format_args!("terms[{index}]"))?;
-    }
-    let game = from_terms(scenario, &terms, weights.finish(), |term| format!("terms[{term}]"))?;
-    Ok(Reading::new(game, format!("{} terms", terms.len())))
+        require!(is_list, "terms: expected a list, found {}", quoted(&term.to_string()));
+        push_term(&mut terms, term, index).at(format_args!("terms[{index}]"))?;
+        index += 1;
+        Ok(())
+    })?;
+    terms.finish()
 }
 
-/// Each term is `(questions, answers)`; the weights of equal terms add up.
-pub(super) fn from_terms(
-    scenario: Scenario,
-    terms: &[(Vec<usize>, Vec<usize>)],
-    weights: Weights,
-    place: impl Fn(usize) -> String,
-) -> Result<Nonlocal> {
-    let mut table = vec![0i128; scenario.entries()];
-    for (term, ((questions, answers), weight)) in terms.iter().zip(weights.numerators).enumerate() {
-        require!(
-            scenario.has(questions, answers),
-            "{}: the game has no answers {answers:?} to the questions {questions:?}; both count from 0",
-            place(term)
-        );
-        let sum = &mut table[scenario.index(questions, answers)];
-        *sum = sum.checked_add(weight).ok_or_else(too_wide)?;
-    }
-    Nonlocal::from_weights(scenario, Weights::new(table, weights.denominator))
+fn push_term(terms: &mut Terms, term: &Value, index: usize) -> Result<()> {
+    let [answers, questions, weight] = tree::list(term)? else {
+        refuse!("a term is [answers, questions, weight]")
+    };
+    let place = || format!("terms[{index}]");
+    terms.push(&tree::indices(questions)?, &tree::indices(answers)?, tree::scalar(weight)?, place)
 }
 
-fn read_coefficients(keys: &Keys, coefficients: &Value, hints: &Hints) -> Result<Reading> {
+fn read_coefficients(keys: &Keys, coefficients: List, hints: &Hints) -> Result<Reading> {
     let own = keys
         .get("notation")
         .map(|name| serde_json::from_value::<Notation>(name.clone()).map_err(Error::input))
@@ -207,17 +276,16 @@ fn read_coefficients(keys: &Keys, coefficients: &Value, hints: &Hints) -> Result
         own.zip(hints.notation).is_none_or(|(own, given)| own == given),
         "the file has a notation of its own, which --notation contradicts"
     );
-    let listed = |own: &Vec<usize>| own.iter().map(usize::to_string).collect::<Vec<_>>().join(":");
-    let answers = answers(keys)?.map(|all| all.iter().map(listed).collect::<Vec<_>>().join(","));
-    let (shape, numbers) = nested(coefficients, "coefficients")?;
+    let answers = answers(keys)?.map(|all| write_answers(&all));
     let reading = interpret(
-        numbers.into_array(shape)?,
+        coefficients.to_array("coefficients")?,
         &Hints {
             notation: own.or(hints.notation),
             answers: answers.as_deref().or(hints.answers),
             ..*hints
         },
     )?;
+    check_answers(hints.answers, &reading.game.scenario)?;
     if let Some(questions) = keys.get("questions") {
         let found = reading.game.scenario.questions();
         require!(
@@ -226,38 +294,4 @@ fn read_coefficients(keys: &Keys, coefficients: &Value, hints: &Hints) -> Result
         );
     }
     Ok(reading)
-}
-
-/// Lists within lists, which must form a box.
-fn nested(value: &Value, key: &str) -> Result<(Vec<usize>, Collector)> {
-    fn walk(
-        value: &Value,
-        shape: &[usize],
-        path: &mut Vec<usize>,
-        numbers: &mut Collector,
-    ) -> Result<()> {
-        let Some((&length, inner)) = shape.split_first() else {
-            return numbers.push(tree::scalar(value)?);
-        };
-        let items = tree::list(value)?;
-        require!(
-            items.len() == length,
-            "this list has {} entries, but the first like it has {length}",
-            items.len()
-        );
-        for (index, item) in items.iter().enumerate() {
-            path.push(index);
-            walk(item, inner, path, numbers)?;
-            path.pop();
-        }
-        Ok(())
-    }
-    let firsts =
-        std::iter::successors(Some(value), |value| value.get(0)).filter_map(Value::as_array);
-    let (shape, mut path, mut numbers): (Vec<usize>, _, _) =
-        (firsts.map(Vec::len).collect(), vec![], Collector::new());
-    Array::size(&shape).at(key)?;
-    let walked = walk(value, &shape, &mut path, &mut numbers);
-    walked.at(path.iter().fold(key.to_owned(), |place, index| format!("{place}[{index}]")))?;
-    Ok((shape, numbers))
 }

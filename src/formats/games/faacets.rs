@@ -4,15 +4,15 @@ use yaml_rust2::parser::{Event, Parser};
 use yaml_rust2::{Yaml, YamlLoader};
 
 use super::array::{Array, Collector, Numbers};
-use super::{Format, Hints, Reading, Source};
+use super::{Format, Hints, MAX_TREE_BYTES, Reading, Source, floats};
 use crate::base::error::{Error, Locate, Result, quoted, refuse, require};
 use crate::base::exact;
+use crate::nonlocal::Scenario;
 use crate::nonlocal::notation::{Notation, convert};
-use crate::nonlocal::{Scenario, Weights};
 
 pub(super) static FORMAT: Format = Format {
     name: "a faacets file",
-    recognises: |source, _| source.lines().any(|line| line.starts_with("bra:")),
+    recognises: |source| source.lines().any(|line| line.starts_with("bra:")),
     read,
 };
 
@@ -32,30 +32,49 @@ fn read(source: &Source, hints: &Hints) -> Result<Reading> {
         other => refuse!("bra.representation: {} is not one that nocomm reads", quoted(other)),
     };
     hints.refuse_all(notation)?;
-    let weights = coefficients(&bra["coefficients"]).at("bra.coefficients")?;
+    let numbers = coefficients(&bra["coefficients"]).at("bra.coefficients")?;
     let axis = |own: &Vec<usize>| {
         usize::from(notation.has_border())
             + own.iter().map(|&answers| notation.entries(answers)).sum::<usize>()
     };
     // The first player's index runs fastest.
-    let array = Array::from_column_major(
-        scenario.all_answers().iter().map(axis).collect(),
-        Numbers::Exact(weights),
-    )
-    .at("bra.coefficients")?;
-    let mut game = convert(scenario, notation, super::floats::exact(array.numbers)?.0)?;
+    let shape = scenario.all_answers().iter().map(axis).collect();
+    let array = Array::from_column_major(shape, numbers).at("bra.coefficients")?;
+    let entries = Array::size(&array.shape)?;
+    let (weights, rounding) = floats::exact(array.numbers)?;
+    let game = convert(scenario, notation, weights)?;
     let stated = document["bounds"]["local"].as_str();
-    game.minimize = stated.is_some_and(|bound| bound.contains(">="));
-    Ok(Reading::new(
-        game,
-        format!(
-            "{representation}; the file states {}",
-            stated.map_or("no local bound".to_owned(), quoted)
-        ),
-    ))
+    let bound = stated.map_or("no local bound".to_owned(), quoted);
+    let mut reading = Reading::new(game, format!("{representation}; the file states {bound}"));
+    if stated.is_some_and(is_lower_bound) {
+        reading.game.minimize = true;
+        reading.assumed.push(format!("the least value is sought, as the file states {bound}"));
+    }
+    let mut unused = other_keys(&document, "", &["type", "bra", "bounds"]);
+    unused.extend(other_keys(bra, "bra.", &["scenario", "representation", "coefficients"]));
+    if !unused.is_empty() {
+        reading.assumed.push(format!("these keys were not used: {}", unused.join(", ")));
+    }
+    Ok(reading.rounded(rounding.map(|rounding| rounding.times(entries))))
+}
+
+/// As in `x >= 0` or `0 <= x`.
+fn is_lower_bound(bound: &str) -> bool {
+    let bound = bound.replace(' ', "");
+    bound.starts_with("x>=") || bound.ends_with("<=x")
+}
+
+fn other_keys(map: &Yaml, prefix: &str, used: &[&str]) -> Vec<String> {
+    let keys = map.as_hash().into_iter().flat_map(|map| map.keys()).filter_map(Yaml::as_str);
+    keys.filter(|key| !used.contains(key)).map(|key| quoted(&format!("{prefix}{key}"))).collect()
 }
 
 fn load(text: &str) -> Result<Yaml> {
+    require!(
+        text.len() <= MAX_TREE_BYTES,
+        "the file is larger than the limit of {} MiB for YAML",
+        MAX_TREE_BYTES >> 20
+    );
     // Some files carry a list in braces on to an unindented line, which strict YAML forbids.
     let mended = text.replace(",\n", ",\n    ");
     let invalid = |error| Error::input(format!("not valid YAML: {error}"));
@@ -91,7 +110,7 @@ fn scenario(text: &str) -> Result<Scenario> {
     )
 }
 
-fn coefficients(given: &Yaml) -> Result<Weights> {
+fn coefficients(given: &Yaml) -> Result<Numbers> {
     let number = |item: &Yaml| match item {
         Yaml::Integer(whole) => Ok(whole.to_string()),
         Yaml::Real(text) | Yaml::String(text) => Ok(text.clone()),
@@ -101,11 +120,11 @@ fn coefficients(given: &Yaml) -> Result<Weights> {
         .as_vec()
         .or(given["numerator"].as_vec())
         .ok_or_else(|| Error::input("expected a list, or a numerator list and a denominator"))?;
-    let mut numbers = Collector::new();
+    let mut numbers = Collector::default();
     for (index, item) in list.iter().enumerate() {
         number(item).and_then(|text| numbers.push(&text)).at(format_args!("entry {index}"))?;
     }
-    let mut weights = numbers.finish();
+    let mut numbers = numbers.finish();
     if given.as_vec().is_none() {
         let denominator =
             number(&given["denominator"]).and_then(|text| exact::parse(&text)).at("denominator")?;
@@ -113,7 +132,9 @@ fn coefficients(given: &Yaml) -> Result<Weights> {
             denominator.is_integer() && denominator > exact::integer(0),
             "the denominator must be a positive whole number"
         );
-        weights.denominator *= denominator.to_integer();
+        if let Numbers::Exact(weights) | Numbers::Printed(weights, _) = &mut numbers {
+            weights.denominator *= denominator.to_integer();
+        }
     }
-    Ok(weights)
+    Ok(numbers)
 }

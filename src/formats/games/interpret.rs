@@ -5,7 +5,7 @@ use super::{Hints, Reading, floats};
 use crate::base::error::{Error, Locate, Result, quoted, refuse, require};
 use crate::base::exact;
 use crate::nonlocal::notation::{Notation, convert};
-use crate::nonlocal::{MAX_ENTRIES, Nonlocal, Rounding, Scenario};
+use crate::nonlocal::{MAX_ENTRIES, Nonlocal, Rounding, Scenario, Weights};
 
 /// `--answers`: a number for each player, or for each question as in `3:2,2:2`.
 pub fn parse_answers(text: &str, players: usize) -> Result<Vec<Vec<usize>>> {
@@ -21,6 +21,35 @@ pub fn parse_answers(text: &str, players: usize) -> Result<Vec<Vec<usize>>> {
             quoted(text)
         ),
     }
+}
+
+/// Writes answers as `--answers` takes them.
+pub fn write_answers(answers: &[Vec<usize>]) -> String {
+    let of_player = |own: &Vec<usize>| {
+        let counts: Vec<String> = own.iter().map(usize::to_string).collect();
+        counts.join(":")
+    };
+    answers.iter().map(of_player).collect::<Vec<_>>().join(",")
+}
+
+/// Whether one player's part of `--answers` describes these answers to each question.
+pub fn describes(given: &[usize], found: &[usize]) -> bool {
+    match given {
+        [each] => found.iter().all(|count| count == each),
+        _ => given == found,
+    }
+}
+
+/// Refuses an `--answers` that contradicts what the file says.
+pub fn check_answers(given: Option<&str>, scenario: &Scenario) -> Result<()> {
+    let Some(text) = given else { return Ok(()) };
+    let given = parse_answers(text, scenario.players())?;
+    require!(
+        given.iter().zip(scenario.all_answers()).all(|(given, found)| describes(given, found)),
+        "--answers {text} contradicts the file, whose players have up to {:?} answers",
+        scenario.most_answers()
+    );
+    Ok(())
 }
 
 /// For each player, the axes of the question and of the answer, from letters such as `abxy`.
@@ -110,19 +139,17 @@ pub fn interpret(mut array: Array, hints: &Hints) -> Result<Reading> {
         }
         (scenario, "one axis for each player, the first player's rows".to_owned())
     };
-    let (weights, errors) = floats::exact(array.numbers)?;
-    let mut game = convert(scenario, notation, weights)?;
+    let (weights, rounding) = floats::exact(array.numbers)?;
+    let game = convert(scenario, notation, weights)?;
     // A strategy meets at most one coefficient per input, or all of them in the other notations.
     let met = if notation == Notation::Probability {
         game.scenario.inputs()
     } else {
         array.shape.iter().product()
     };
-    game.rounding = errors.map(|(rule, error)| Rounding { rule, effect: error * met as f64 });
-    Ok(Reading {
-        assumed,
-        ..Reading::new(game, format!("{shape} coefficients in {notation} notation; {layout}"))
-    })
+    let account = format!("{shape} coefficients in {notation} notation; {layout}");
+    let reading = Reading { assumed, ..Reading::new(game, account) };
+    Ok(reading.rounded(rounding.map(|rounding| rounding.times(met))))
 }
 
 fn scenario_of(shape: &[usize], notation: Notation, answers: &str) -> Result<Scenario> {
@@ -180,24 +207,34 @@ pub fn interpret_pair(distribution: Array, mut payoffs: Array, hints: &Hints) ->
         asked == *given,
         "the payoffs are for {asked:?} questions, but the distribution is for {given:?}; the axes are all answers, then all questions, unless --axes says otherwise"
     );
-    let (shares, share_error) = floats::distribution(distribution.numbers)?;
-    let (payoffs, payoff_error) = floats::exact(payoffs.numbers)?;
+    check_answers(hints.answers, &scenario)?;
+    let (shares, of_shares) = floats::distribution(distribution.numbers)?;
+    let (payoffs, of_payoffs) = floats::exact(payoffs.numbers)?;
+    let rounding = joint_rounding(of_shares, of_payoffs, &payoffs, scenario.inputs());
+    let game = Nonlocal::from_payoffs(scenario, payoffs, Some(shares))?;
+    let axes = hints.axes.unwrap_or("all answers, then all questions");
+    let account = format!("a distribution of questions, and payoffs with axes {axes}");
+    Ok(Reading::new(game, account).rounded(rounding))
+}
+
+/// The rounding of a sum, over `inputs` inputs, of a share times a payoff.
+fn joint_rounding(
+    of_shares: Option<Rounding>,
+    of_payoffs: Option<Rounding>,
+    payoffs: &Weights,
+    inputs: usize,
+) -> Option<Rounding> {
     let largest = payoffs.numerators.iter().map(|payoff| payoff.unsigned_abs()).max().unwrap_or(0);
     let largest = exact::to_f64(&exact::ratio(largest, payoffs.denominator.clone()));
-    let mut game = Nonlocal::from_payoffs(scenario, payoffs, Some(shares))?;
-    let [share, payoff] =
-        [&share_error, &payoff_error].map(|error| error.as_ref().map_or(0.0, |error| error.1));
-    let effect = share * game.scenario.inputs() as f64 * (largest + payoff) + payoff;
-    let coarsest =
-        [share_error, payoff_error].into_iter().flatten().max_by_key(|(rule, _)| rule.len());
-    game.rounding = coarsest.map(|(rule, _)| Rounding { rule, effect });
-    Ok(Reading::new(
-        game,
-        format!(
-            "a distribution of questions, and payoffs with axes {}",
-            hints.axes.unwrap_or("all answers, then all questions")
-        ),
-    ))
+    let share = of_shares.as_ref().map_or(0.0, |rounding| rounding.effect);
+    let payoff = of_payoffs.as_ref().map_or(0.0, |rounding| rounding.effect);
+    let effect = share * inputs as f64 * (largest + payoff) + payoff;
+    let both = || of_shares.iter().chain(&of_payoffs);
+    // Name a rule that moved something; the longer one says more.
+    let named = both().max_by_key(|rounding| (rounding.effect > 0.0, rounding.rule.len()))?;
+    let breaks_ties = both().any(|rounding| rounding.breaks_ties);
+    let zeroed = both().map(|rounding| rounding.zeroed).sum();
+    Some(Rounding { rule: named.rule.clone(), effect, breaks_ties, zeroed })
 }
 
 /// The game that is won when `wins(questions, answers)`.
@@ -218,10 +255,8 @@ pub fn interpret_rule(
         *shape == asked || *shape == [inputs],
         "the distribution has the shape {shape:?}, but there are {asked:?} questions"
     );
-    let (shares, moved) = floats::distribution(distribution.numbers)?;
-    let rounding = moved.map(|(rule, error)| Rounding { rule, effect: error * inputs as f64 });
-    Ok(Reading::new(
-        Nonlocal { rounding, ..Nonlocal::from_rule(scenario, Some(shares), wins)? },
-        "a predicate, with the given distribution of questions",
-    ))
+    let (shares, rounding) = floats::distribution(distribution.numbers)?;
+    let game = Nonlocal::from_rule(scenario, Some(shares), wins)?;
+    let reading = Reading::new(game, "a predicate, with the given distribution of questions");
+    Ok(reading.rounded(rounding.map(|rounding| rounding.times(inputs))))
 }

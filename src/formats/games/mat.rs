@@ -3,14 +3,15 @@
 use flate2::read::ZlibDecoder;
 
 use super::array::Array;
-use super::bundle::{self, Kind};
+use super::binary::{self, Kind};
+use super::bundle::{self, Content, Variables};
 use super::{Format, Hints, Reading, Source};
 use crate::base::error::{Error, Result, refuse, require};
 use crate::formats::text::{MAX_BYTES, read_all};
 
 pub(super) static FORMAT: Format = Format {
     name: "a MAT-file",
-    recognises: |source, _| {
+    recognises: |source| {
         source.bytes.starts_with(b"MATLAB ")
             && matches!(source.bytes.get(126..128), Some(b"IM" | b"MI"))
     },
@@ -21,6 +22,16 @@ const HEADER: usize = 128;
 const DOUBLE: u32 = 9;
 const MATRIX: u32 = 14;
 const COMPRESSED: u32 = 15;
+const CELL_CLASS: u32 = 1;
+const STRUCT_CLASS: u32 = 2;
+const CHAR_CLASS: u32 = 4;
+const SPARSE_CLASS: u32 = 5;
+const DOUBLE_CLASS: u32 = 6;
+const UINT8_CLASS: u32 = 9;
+const UINT64_CLASS: u32 = 15;
+const OPAQUE_CLASS: u32 = 17;
+const LOGICAL_FLAG: u32 = 0x200;
+const COMPLEX_FLAG: u32 = 0x800;
 
 /// A run of tagged elements.
 struct Elements<'a> {
@@ -50,37 +61,96 @@ impl<'a> Elements<'a> {
         Ok((kind, data))
     }
 
-    /// A matrix element's name and numbers.
-    fn variable(mut self) -> Result<(String, Result<Array>)> {
-        let (flags, dimensions) = (self.next()?.1, self.next()?.1);
+    /// A matrix element's name and content.
+    fn variable(mut self) -> Result<(String, Result<Content>)> {
+        let flags = self.next()?.1;
         let flags = self.word(flags, 0)?;
+        // An object such as a string has no dimensions here.
+        let dimensions = if flags & 0xff == OPAQUE_CLASS { &[] } else { self.next()?.1 };
         let name = String::from_utf8_lossy(self.next()?.1).into_owned();
-        let mut array = || {
-            require!(flags & 0x800 == 0, "the array is complex; save real() of it");
-            require!(flags & 0xff != 5, "the array is sparse; save full() of it");
-            require!(
-                matches!(flags & 0xff, 4 | 6..=15),
-                "this is a cell array, a struct or an object, not an array of numbers"
-            );
-            let shape = (0..dimensions.len() / 4)
-                .map(|axis| Ok(self.word(dimensions, axis)? as usize))
-                .collect::<Result<Vec<_>>>()?;
-            Array::size(&shape)?;
-            // The numbers may be stored in a narrower type than their class.
-            let (stored, data) = self.next()?;
-            let (kind, width) = match stored {
-                1 | 3 | 5 => (Kind::Signed, 1 << (stored / 2)),
-                2 | 4 | 6 => (Kind::Unsigned, 1 << (stored / 2 - 1)),
-                7 | 9 => (Kind::Float, if stored == DOUBLE { 8 } else { 4 }),
-                12 => (Kind::Signed, 8),
-                13 => (Kind::Unsigned, 8),
-                16 | 17 => (Kind::Unsigned, stored as usize - 15),
-                _ => refuse!("the numbers have the unknown type {stored}"),
-            };
-            Array::from_column_major(shape, bundle::decode(data, kind, width, self.big_endian)?)
-        };
-        Ok((name, array()))
+        let shape = self.indices(dimensions)?;
+        Ok((name, self.content(flags, shape)))
     }
+
+    fn content(&mut self, flags: u32, shape: Vec<usize>) -> Result<Content> {
+        require!(flags & COMPLEX_FLAG == 0, "the array is complex; save real() of it");
+        match flags & 0xff {
+            CELL_CLASS => Ok(Content::Other("a cell array")),
+            STRUCT_CLASS => Ok(Content::Other("a struct")),
+            CHAR_CLASS => {
+                let (stored, data) = self.next()?;
+                Ok(Content::Text(binary::text(data, number_type(stored)?.1, self.big_endian)))
+            }
+            SPARSE_CLASS => {
+                Array::size(&shape)?;
+                self.sparse(shape, flags & LOGICAL_FLAG != 0).map(Content::Numbers)
+            }
+            DOUBLE_CLASS..=UINT64_CLASS => {
+                Array::size(&shape)?;
+                Array::from_column_major(shape, self.numbers()?).map(Content::Numbers)
+            }
+            _ => Ok(Content::Other("an object")),
+        }
+    }
+
+    /// The numbers may be stored in a narrower type than their class.
+    fn numbers(&mut self) -> Result<Numbers> {
+        let (stored, data) = self.next()?;
+        let (kind, width) = number_type(stored)?;
+        binary::decode(data, kind, width, self.big_endian)
+    }
+
+    fn indices(&self, data: &[u8]) -> Result<Vec<usize>> {
+        (0..data.len() / 4).map(|index| Ok(self.word(data, index)? as usize)).collect()
+    }
+
+    /// Each stored entry's row, where each column's entries start, and the entries.
+    fn sparse(&mut self, shape: Vec<usize>, is_logical: bool) -> Result<Array> {
+        let [height, width] = shape[..] else { return Err(cut_short()) };
+        let rows = self.next()?.1;
+        let starts = self.next()?.1;
+        let starts = self.indices(starts)?;
+        if starts.len() != width + 1 || !starts.is_sorted() {
+            return Err(cut_short());
+        }
+        let entries = if is_logical {
+            vec![1.0; rows.len() / 4]
+        } else {
+            match self.numbers()? {
+                Numbers::Floats(entries, _) => entries,
+                Numbers::Exact(whole) | Numbers::Printed(whole, _) => {
+                    whole.numerators.into_iter().map(|entry| entry as f64).collect()
+                }
+            }
+        };
+        let mut values = vec![0.0; height * width];
+        for (column, ends) in starts.windows(2).enumerate() {
+            for index in ends[0]..ends[1] {
+                let row = self.word(rows, index)? as usize;
+                let entry = entries.get(index).filter(|_| row < height).ok_or_else(cut_short)?;
+                values[row * width + column] += entry;
+            }
+        }
+        Array::from_floats(shape, values, f64::MANTISSA_DIGITS)
+    }
+}
+
+/// The kind and the width in bytes of a data type.
+fn number_type(stored: u32) -> Result<(Kind, usize)> {
+    Ok(match stored {
+        1 => (Kind::Signed, 1),
+        3 => (Kind::Signed, 2),
+        5 => (Kind::Signed, 4),
+        12 => (Kind::Signed, 8),
+        // The second of each is a type of Unicode text.
+        2 | 16 => (Kind::Unsigned, 1),
+        4 | 17 => (Kind::Unsigned, 2),
+        6 | 18 => (Kind::Unsigned, 4),
+        13 => (Kind::Unsigned, 8),
+        7 => (Kind::Float, 4),
+        9 => (Kind::Float, 8),
+        _ => refuse!("the numbers have the unknown type {stored}"),
+    })
 }
 
 fn cut_short() -> Error {
@@ -93,8 +163,10 @@ fn read(source: &Source, hints: &Hints) -> Result<Reading> {
         "this MAT-file is HDF5 (version 7.3); save it again with save(file, '-v7')"
     );
     let big_endian = source.bytes[126] == b'M';
-    let (mut elements, mut variables, mut total) =
-        (Elements { rest: &source.bytes[HEADER..], big_endian }, vec![], 0);
+    let mut elements = Elements { rest: &source.bytes[HEADER..], big_endian };
+    let mut variables = Variables::new(hints);
+    variables.drops_axes = true;
+    let mut total = 0;
     while !elements.rest.is_empty() {
         let unpacked;
         let mut element = elements.next()?;
@@ -104,11 +176,18 @@ fn read(source: &Source, hints: &Hints) -> Result<Reading> {
             require!(total <= MAX_BYTES, "the file unpacks to more than the limit of 160 MiB");
             element = Elements { rest: &unpacked, big_endian }.next()?;
         }
-        if element.0 == MATRIX {
-            variables.push(Elements { rest: element.1, big_endian }.variable()?);
+        match element {
+            (MATRIX, rest) => {
+                let (name, content) = Elements { rest, big_endian }.variable()?;
+                // MATLAB keeps its own bookkeeping in a variable without a name.
+                if !name.is_empty() {
+                    variables.add(name, content)?;
+                }
+            }
+            // Zeros that pad the file.
+            (0, []) => {}
+            _ => return Err(cut_short()),
         }
     }
-    // MATLAB keeps its own bookkeeping in a variable without a name.
-    variables.retain(|(name, _)| !name.is_empty());
     bundle::read(variables, hints)
 }

@@ -1,17 +1,32 @@
 //! Nonlocal games in files. A new format is a file with a `FORMAT`, and its line in the list below.
 
 pub mod array;
+mod bars;
+mod binary;
 mod bundle;
 pub mod export;
 mod floats;
 pub mod interpret;
 mod mat_out;
+mod large_toml;
+mod lists;
+mod long_table;
+mod margins;
+mod patterns;
 mod predicate;
+mod qetlab;
+mod seams;
+mod terms;
+
+use std::borrow::Cow;
 
 use super::text;
 use crate::base::error::{Result, require};
-use crate::nonlocal::Nonlocal;
 use crate::nonlocal::notation::Notation;
+use crate::nonlocal::{Nonlocal, Rounding};
+
+/// The parsers of TOML and YAML hold a whole file as tokens and as a tree, at over 100 times its size.
+const MAX_TREE_BYTES: usize = 6 << 20;
 
 macro_rules! formats {
     ($($module:ident: $($format:ident),+;)*) => {
@@ -27,19 +42,18 @@ formats! {
     faacets: FORMAT;
     document: JSON, TOML;
     brackets: FORMAT;
-    blocks: FORMAT;
     table: FORMAT;
 }
 
 struct Format {
     name: &'static str,
-    recognises: fn(&Source, &Hints) -> bool,
+    recognises: fn(&Source) -> bool,
     read: fn(&Source, &Hints) -> Result<Reading>,
 }
 
 struct Source<'a> {
     bytes: &'a [u8],
-    text: Result<String>,
+    text: Result<Cow<'a, str>>,
 }
 
 impl Source<'_> {
@@ -83,7 +97,7 @@ pub struct Reading {
     pub game: Nonlocal,
     /// How the file was understood.
     pub account: Vec<String>,
-    /// What had to be assumed, which is shown with every result.
+    /// What was skipped or had to be assumed, which is shown with every result.
     pub assumed: Vec<String>,
 }
 
@@ -91,15 +105,34 @@ impl Reading {
     fn new(game: Nonlocal, account: impl Into<String>) -> Self {
         Self { game, account: vec![account.into()], assumed: vec![] }
     }
+
+    /// Records what was done to the game's floats.
+    fn rounded(mut self, rounding: Option<Rounding>) -> Self {
+        let Some(mut rounding) = rounding else { return self };
+        let zeroed = std::mem::take(&mut rounding.zeroed);
+        if zeroed > 0 {
+            self.assumed.push(format!(
+                "floats that are tiny beside the largest were rounded to 0 ({zeroed} in all); write them as text to keep them"
+            ));
+        }
+        if rounding.effect > 0.0 || rounding.breaks_ties {
+            self.game.rounding = Some(rounding);
+        }
+        self
+    }
 }
 
 pub fn read(bytes: &[u8], hints: &Hints) -> Result<Reading> {
-    let source = Source { bytes, text: text::decode(bytes) };
+    let source = Source { bytes, text: text::decoded(bytes) };
     let format = FORMATS
         .iter()
-        .find(|format| (format.recognises)(&source, hints))
+        .find(|format| (format.recognises)(&source))
         .expect("the last format takes anything");
     let mut reading = (format.read)(&source, hints)?;
+    let has_named_arrays = [npy::NPZ.name, mat::FORMAT.name].contains(&format.name);
+    if hints.array.is_some() && !has_named_arrays {
+        reading.assumed.push(format!("--array was not used, as the file is {}", format.name));
+    }
     reading.account.insert(0, format.name.to_owned());
     Ok(reading)
 }

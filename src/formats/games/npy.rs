@@ -5,26 +5,31 @@ use std::io::{Cursor, Write};
 use npyz::{DType, Endianness, NpyHeader, Order, TypeChar, WriteOptions, WriterBuilder};
 
 use super::array::Array;
-use super::bundle::{self, Kind};
+use super::binary::{self, Kind};
+use super::bundle::{self, Content, Variables};
 use super::export::{Data, Variable};
 use super::interpret::interpret;
 use super::{Format, Hints, Reading, Source};
-use crate::base::error::{Error, Result, refuse, require};
+use crate::base::error::{Error, Result, quoted, refuse, require};
 use crate::formats::text::{MAX_BYTES, read_all};
 
 pub(super) static NPY: Format = Format {
     name: "a NumPy array",
-    recognises: |source, _| source.bytes.starts_with(b"\x93NUMPY"),
-    read: |source, hints| interpret(read_array(source.bytes)?, hints),
+    recognises: |source| source.bytes.starts_with(b"\x93NUMPY"),
+    read: |source, hints| match read_content(source.bytes)? {
+        Content::Numbers(array) => interpret(array, hints),
+        Content::Text(_) => refuse!("the array holds text, not numbers"),
+        Content::Other(kind) => refuse!("this is {kind}, not an array of numbers"),
+    },
 };
 
 pub(super) static NPZ: Format = Format {
     name: "a NumPy archive",
-    recognises: |source, _| source.bytes.starts_with(b"PK\x03\x04"),
+    recognises: |source| source.bytes.starts_with(b"PK\x03\x04"),
     read: read_archive,
 };
 
-fn read_array(bytes: &[u8]) -> Result<Array> {
+fn read_content(bytes: &[u8]) -> Result<Content> {
     let invalid = |error| Error::input(format!("not a valid .npy header: {error}"));
     check_header(bytes)?;
     let mut data = bytes;
@@ -32,10 +37,14 @@ fn read_array(bytes: &[u8]) -> Result<Array> {
     let DType::Plain(number) = header.dtype() else {
         refuse!("the array holds records, not numbers")
     };
+    let big_endian = number.endianness() == Endianness::Big;
     let kind = match number.type_char() {
         TypeChar::Int => Kind::Signed,
         TypeChar::Uint | TypeChar::Bool => Kind::Unsigned,
         TypeChar::Float => Kind::Float,
+        TypeChar::ByteStr => return Ok(Content::Text(text(data, 1, big_endian))),
+        TypeChar::UnicodeStr => return Ok(Content::Text(text(data, 4, big_endian))),
+        TypeChar::Object => return Ok(Content::Other("a pickled Python object")),
         _ => refuse!("the array has the dtype {number}; nocomm reads real numbers and booleans"),
     };
     let shape: Vec<usize> = header.shape().iter().map(|&length| length as usize).collect();
@@ -45,12 +54,17 @@ fn read_array(bytes: &[u8]) -> Result<Array> {
         found == wanted,
         "an array of shape {shape:?} takes {wanted} bytes, but the file has {found}"
     );
-    let numbers = bundle::decode(data, kind, width, number.endianness() == Endianness::Big)?;
-    if header.order() == Order::Fortran {
-        Array::from_column_major(shape, numbers)
-    } else {
-        Array::new(shape, numbers)
-    }
+    let numbers = binary::decode(data, kind, width, big_endian)?;
+    let array = match header.order() {
+        Order::Fortran => Array::from_column_major(shape, numbers),
+        Order::C => Array::new(shape, numbers),
+    };
+    array.map(Content::Numbers)
+}
+
+/// Strings are padded with zeros.
+fn text(data: &[u8], width: usize, big_endian: bool) -> String {
+    binary::text(data, width, big_endian).replace('\0', "")
 }
 
 /// Refuses a header that would make its parser allocate, recurse or multiply without bound.
@@ -86,7 +100,9 @@ fn check_header(bytes: &[u8]) -> Result<()> {
 fn read_archive(source: &Source, hints: &Hints) -> Result<Reading> {
     let invalid = |error| Error::input(format!("not a valid .npz file: {error}"));
     let mut archive = zip::ZipArchive::new(Cursor::new(source.bytes)).map_err(invalid)?;
-    let (mut arrays, mut unpacked) = (vec![], 0u64);
+    let mut variables = Variables::new(hints);
+    let mut unpacked = 0u64;
+    let mut skipped = vec![];
     for index in 0..archive.len() {
         let member = archive.by_index(index).map_err(invalid)?;
         let name = String::from_utf8_lossy(member.name_raw()).into_owned();
@@ -95,6 +111,7 @@ fn read_archive(source: &Source, hints: &Hints) -> Result<Reading> {
                 !name.starts_with("xl/") && name != "mimetype",
                 "this is a spreadsheet; save it as CSV"
             );
+            skipped.push(quoted(&name));
             continue;
         };
         require!(
@@ -103,9 +120,15 @@ fn read_archive(source: &Source, hints: &Hints) -> Result<Reading> {
         );
         let bytes = read_all(member)?;
         unpacked += bytes.len() as u64;
-        arrays.push((name.to_owned(), read_array(&bytes)));
+        variables.add(name.to_owned(), read_content(&bytes))?;
     }
-    bundle::read(arrays, hints)
+    if !skipped.is_empty() {
+        let names = skipped.join(", ");
+        variables
+            .remarks
+            .push(format!("these members are no .npy files, and were skipped: {names}"));
+    }
+    bundle::read(variables, hints)
 }
 
 pub(super) fn write_array(variable: &Variable) -> Result<Vec<u8>> {

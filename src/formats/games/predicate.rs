@@ -55,8 +55,8 @@ impl Predicate {
     }
 
     /// `None` on overflow, on division by zero, and where `/` leaves a remainder.
-    pub fn holds(&self, questions: &[usize], answers: &[usize]) -> Option<bool> {
-        self.root.value(questions, answers).map(|value| value != 0)
+    pub fn value(&self, questions: &[usize], answers: &[usize]) -> Option<i64> {
+        self.root.value(questions, answers)
     }
 }
 
@@ -302,7 +302,7 @@ mod tests {
 
     #[test]
     fn expressions_mean_what_they_mean_in_python() {
-        let holds = |text| Predicate::parse(text, 2).unwrap().holds(&[3, 5], &[1, 2]);
+        let value = |text| Predicate::parse(text, 2).unwrap().value(&[3, 5], &[1, 2]);
         for text in [
             "a ^ b == 3",
             "(a - b) % 3 == 2 and -7 // 2 == -4",
@@ -311,9 +311,9 @@ mod tests {
             "sum(a) == x[0] and max(x) == x1 and popcount(y) == abs(-2)",
             "(b if a else 1 // 0) == 2 or 1 // 0",
         ] {
-            assert_eq!(holds(text), Some(true), "{text}");
+            assert_eq!(value(text), Some(1), "{text}");
         }
-        assert_eq!([holds("y / b"), holds("a // 0"), holds("9 ** 99")], [None; 3]);
+        assert_eq!([value("y / b"), value("a // 0"), value("9 ** 99")], [None; 3]);
         for text in [
             "",
             "a = b",

@@ -1,156 +1,223 @@
-//! Plain tables: a rectangle of coefficients, or a row per term under a header.
+//! Plain tables: a rectangle of coefficients, with whatever titles, labels and lines it has.
 
 use super::array::Collector;
-use super::document::from_terms;
-use super::interpret::{interpret, parse_answers};
-use super::{Format, Hints, Reading, Source};
-use crate::base::error::{Error, Locate, Result, quoted, require};
-use crate::formats::long::Long;
-use crate::formats::sheet::{self, Row, looks_numeric};
-use crate::nonlocal::Scenario;
+use super::bars::{self, Cuts};
+use super::interpret::interpret;
+use super::margins::Margins;
+use super::seams::Seams;
+use super::{Format, Hints, Reading, Source, long_table};
+use crate::base::error::{Error, Locate, Result, quoted, refuse, require};
+use crate::formats::latex;
+use crate::formats::sheet::{BARS, Piece, Row, Sheet, looks_numeric};
+use crate::formats::text::Titles;
 use crate::nonlocal::notation::Notation;
 
-pub(super) static FORMAT: Format = Format { name: "a text table", recognises: |_, _| true, read };
+pub(super) static FORMAT: Format = Format { name: "a text table", recognises: |_| true, read };
 
 fn read(source: &Source, hints: &Hints) -> Result<Reading> {
-    let mut rows = sheet::parse(source.text()?)?;
-    match Long::find(&mut rows, &["weight", "weights", "coefficient", "coeff", "value", "w"])? {
-        Some(long) => read_long(&long, hints),
-        None => read_rectangle(rows, hints),
+    let sheet = Sheet::new(source.text()?)?;
+    match long_table::find(&sheet)? {
+        Some(table) => long_table::read(&sheet, table, hints),
+        None => Rectangle::scan(&sheet, hints)?.into_reading(hints),
     }
 }
 
-fn read_rectangle(mut rows: Vec<Row>, hints: &Hints) -> Result<Reading> {
-    let mut account = drop_titles(&mut rows)?;
-    if drop_labels(&mut rows) {
-        account.push("the labels of the rows were skipped".to_owned());
-    }
-    // Papers leave the corner of a bordered table empty.
-    if let ([first, second, ..], true) =
-        (&mut rows[..], hints.notation.is_some_and(Notation::has_border))
-    {
-        if first.cells.len() + 1 == second.cells.len() && !first.cells[0].is_empty() {
-            first.cells.insert(0, String::new());
-        }
-        if first.cells[0].is_empty() {
-            first.cells[0] = "0".to_owned();
-            account.push("the empty corner is a constant of 0".to_owned());
-        }
-    }
-    let mut reading =
-        interpret(collect(&rows)?.into_array(vec![rows.len(), rows[0].cells.len()])?, hints)?;
-    reading.account.extend(account);
-    Ok(reading)
+fn has_numbers(row: &Row) -> bool {
+    row.cells.iter().any(|cell| looks_numeric(cell))
 }
 
-fn collect(rows: &[Row]) -> Result<Collector> {
-    let (mut numbers, width) = (Collector::new(), rows[0].cells.len());
-    for row in rows {
+/// A table, as far as it has been read.
+#[derive(Default)]
+struct Rectangle {
+    margins: Margins,
+    numbers: Collector,
+    height: usize,
+    width: usize,
+    first_line: usize,
+    /// The rows above each rule.
+    rules: Vec<usize>,
+    /// The bars of the last row that has any.
+    bars: Option<Cuts>,
+    /// The first line whose bars are not those of the rows above.
+    stray_bars: Option<usize>,
+    /// LaTeX's columns, and their line.
+    columns: Option<(usize, String)>,
+    /// Whether the environment or the fence around the rows was closed.
+    has_ended: bool,
+    seams: Seams,
+    titles: Titles,
+    remarks: Vec<String>,
+}
+
+impl Rectangle {
+    fn scan(sheet: &Sheet, hints: &Hints) -> Result<Self> {
+        let margins = Margins::find(sheet)?;
+        let mut titles_left = margins.titles;
+        let mut table = Self { margins, remarks: sheet.empty_columns(), ..Self::default() };
+        for (line, piece) in sheet.pieces() {
+            match piece {
+                Piece::Blank => table.seams.blank(),
+                Piece::Comment => table.seams.words(),
+                Piece::Rule { is_double } => {
+                    table
+                        .rules
+                        .extend(std::iter::repeat_n(table.height, 1 + usize::from(is_double)));
+                }
+                Piece::Edge(_) if table.height > 0 => table.has_ended = true,
+                Piece::Edge(None) => {}
+                Piece::Edge(Some(columns)) => table.columns = Some((line, columns.to_owned())),
+                Piece::Aside(text) => table.skip_aside(line, text),
+                Piece::Cells(text) => {
+                    let Some(row) = sheet.row(line, &text) else { continue };
+                    if titles_left > 0 {
+                        titles_left -= 1;
+                        table.titles.skip(line, &row.text());
+                        table.seams.words();
+                    } else if table.has_ended && !has_numbers(&row) {
+                        table.skip_aside(line, &text);
+                    } else {
+                        table.push(row, hints)?;
+                        table.note_bars(line, &text, sheet);
+                    }
+                }
+            }
+        }
+        Ok(table)
+    }
+
+    fn skip_aside(&mut self, line: usize, text: &str) {
+        let text = quoted(text.trim());
+        self.remarks.push(format!("line {line}: {text} stands outside the table, and was skipped"));
+    }
+
+    fn push(&mut self, mut row: Row, hints: &Hints) -> Result<()> {
+        let line = row.line;
+        if self.height > 0 && !has_numbers(&row) {
+            refuse!(
+                "line {line}: {} is no row of numbers. If a second table starts here, give it a file of its own",
+                quoted(&row.text())
+            );
+        }
+        require!(!self.has_ended, "line {line}: a second table starts here; a file holds one");
+        let labels = usize::from(self.margins.has_labels);
+        row.cells.drain(..labels);
+        if self.height == 0 {
+            if hints.notation.is_some_and(Notation::has_border) {
+                self.fill_corner(&mut row);
+            }
+            self.width = row.cells.len();
+            self.first_line = line;
+        }
         for (column, cell) in row.cells.iter().enumerate() {
-            if let Err(error) = numbers.push(cell) {
-                return Err(if cell.is_empty() {
-                    Error::input("the cell is empty")
-                } else {
-                    error
-                })
-                .at(row.place(column));
+            if let Err(error) = self.numbers.push(cell) {
+                let error = if cell.is_empty() { Error::input("the cell is empty") } else { error };
+                return Err(error).at(row.place(column + labels));
             }
         }
         require!(
-            row.cells.len() == width,
-            "line {} has {} numbers, but line {} has {width}",
-            row.line,
+            row.cells.len() == self.width,
+            "line {line} has {} numbers, but line {} has {}",
             row.cells.len(),
-            rows[0].line
+            self.first_line,
+            self.width
         );
+        self.seams.row(line);
+        self.height += 1;
+        Ok(())
     }
-    Ok(numbers)
-}
 
-/// Drops the lines of words above the numbers. A line that could be a row with a slip in it stays,
-/// and is refused later.
-fn drop_titles(rows: &mut Vec<Row>) -> Result<Vec<String>> {
-    let width = rows.last().map_or(0, |row| row.cells.len());
-    let is_title = |row: &Row| {
-        let first = row.cells.iter().find(|cell| !cell.is_empty()).map_or("", String::as_str);
-        let numbers =
-            row.cells.iter().filter(|cell| looks_numeric(cell) && !cell.contains(' ')).count();
-        let is_caption = ["table", "matrix", "inequality", "eq", "eq.", "game"]
-            .contains(&first.to_lowercase().as_str());
-        numbers == 0
-            || is_caption
-            || (!looks_numeric(first) && (numbers + 1 < width || numbers + 1 < row.cells.len()))
-    };
-    let titles = rows.iter().take_while(|row| is_title(row)).count();
-    require!(titles < rows.len(), "there is no table of numbers");
-    Ok(rows
-        .drain(..titles)
-        .map(|row| {
-            format!("line {} was skipped as a title: {}", row.line, quoted(&row.cells.join(" ")))
-        })
-        .collect())
-}
-
-/// Drops a first column of words, or the index and header that pandas writes.
-fn drop_labels(rows: &mut Vec<Row>) -> bool {
-    let counts_up = |cells: &mut dyn Iterator<Item = &String>| {
-        cells.enumerate().all(|(index, cell)| *cell == index.to_string())
-    };
-    let indexed = rows.len() > 2
-        && rows[0].cells[0].is_empty()
-        && counts_up(&mut rows[0].cells[1..].iter())
-        && counts_up(&mut rows[1..].iter().map(|row| &row.cells[0]));
-    let labelled = rows.len() > 1
-        && rows.iter().all(|row| {
-            row.cells.len() > 1 && !row.cells[0].is_empty() && !looks_numeric(&row.cells[0])
-        });
-    rows.drain(..usize::from(indexed));
-    rows.iter_mut().filter(|_| indexed || labelled).for_each(|row| drop(row.cells.remove(0)));
-    indexed || labelled
-}
-
-fn read_long(table: &Long, hints: &Hints) -> Result<Reading> {
-    Hints { answers: None, ..*hints }.refuse_all(Notation::Probability)?;
-    let weight =
-        table.last.ok_or_else(|| Error::input("the header has no column called weight"))?;
-    let (players, mut weights, mut terms) = (table.questions.len(), Collector::new(), vec![]);
-    for row in &table.rows {
-        terms.push((Long::indices(row, &table.questions)?, Long::indices(row, &table.answers)?));
-        weights.push(&row.cells[weight]).at(row.place(weight))?;
+    /// Papers leave the corner of a bordered table empty.
+    fn fill_corner(&mut self, first: &mut Row) {
+        let Some(width) = self.margins.second_width else { return };
+        if first.cells.len() + 1 == width
+            && first.cells.first().is_some_and(|cell| !cell.is_empty())
+        {
+            first.cells.insert(0, String::new());
+        }
+        if let Some(corner) = first.cells.first_mut().filter(|cell| cell.is_empty()) {
+            corner.push('0');
+            self.remarks.push(format!("the empty corner in line {} was read as 0", first.line));
+        }
     }
-    require!(
-        terms.iter().any(|(_, answers)| answers.contains(&0))
-            || terms.iter().any(|(questions, _)| questions.contains(&0)),
-        "no question or answer is 0, but they count from 0"
-    );
-    let size = |player: usize| {
-        terms.iter().fold((0, 0), |most, (q, a)| {
-            (q[player].saturating_add(1).max(most.0), a[player].saturating_add(1).max(most.1))
-        })
-    };
-    let (mut scenario, mut assumed) =
-        (Scenario::uniform(&(0..players).map(size).collect::<Vec<_>>())?, vec![]);
-    if let Some(text) = hints.answers {
-        let spread = |(given, questions): (Vec<usize>, usize)| {
-            if given.len() == 1 { given.repeat(questions) } else { given }
+
+    fn note_bars(&mut self, line: usize, text: &str, sheet: &Sheet) {
+        if !text.contains(BARS) {
+            return;
+        }
+        // Counted from the right, as the left may have a label or an empty corner.
+        let mut strokes = vec![];
+        let mut place = self.width;
+        for part in text.replace(['‖', '║'], "||").rsplit(BARS) {
+            place = place.saturating_sub(sheet.count_cells(part));
+            strokes.push(place);
+        }
+        // The start of the line is no bar.
+        strokes.pop();
+        strokes.reverse();
+        let bars = Cuts::new(self.width, &strokes);
+        if bars.is_empty() {
+            return;
+        }
+        if self.bars.as_ref().is_some_and(|above| !above.agrees_with(&bars)) {
+            self.stray_bars.get_or_insert(line);
+        }
+        self.bars = Some(bars);
+    }
+
+    /// The bars in the rows, or else those in LaTeX's columns.
+    fn column_cuts(&mut self, hints: &Hints) -> Result<Cuts> {
+        let none = Cuts::new(self.width, &[]);
+        let are_needed = hints.answers.is_none()
+            && !matches!(
+                hints.notation,
+                Some(Notation::Correlator | Notation::CorrelatorMarginals)
+            );
+        let problem = match (self.stray_bars, self.bars.take(), &self.columns) {
+            (Some(line), ..) => {
+                format!("line {line}: the bars are not where the rows above have them")
+            }
+            (None, Some(bars), _) => return Ok(bars),
+            (None, None, None) => return Ok(none),
+            (None, None, Some((line, columns))) => match latex::bars(columns) {
+                Some(mut strokes) => {
+                    for place in &mut strokes {
+                        *place = place.saturating_sub(usize::from(self.margins.has_labels));
+                    }
+                    return Ok(Cuts::new(self.width, &strokes));
+                }
+                None => format!("line {line}: the columns {} are not understood", quoted(columns)),
+            },
         };
-        scenario = Scenario::new(
-            parse_answers(text, players)?
-                .into_iter()
-                .zip(scenario.questions())
-                .map(spread)
-                .collect(),
-        )?;
-    } else if terms.len() < scenario.entries() {
-        // An answer that no row mentions would score 0, which matters once weights can be negative.
-        require!(
-            !scenario.most_answers().contains(&1),
-            "some player has only answer 0 in the file; say how many answers there are with --answers"
-        );
-        assumed.push(format!("the players were taken to have {:?} answers, the most that the rows mention; --answers says otherwise", scenario.most_answers()));
+        require!(!are_needed, "{problem}; --answers can say what the bars would");
+        self.remarks.push(format!("{problem}, so no bars were used"));
+        Ok(none)
     }
-    let game = from_terms(scenario, &terms, weights.finish(), |term| {
-        format!("line {}", table.rows[term].line)
-    })?;
-    Ok(Reading { assumed, ..Reading::new(game, format!("{} terms, one a row", terms.len())) })
+
+    fn into_reading(mut self, hints: &Hints) -> Result<Reading> {
+        self.remarks.extend(self.margins.remarks(self.height, self.width)?);
+        let sides = [Cuts::new(self.height, &self.rules), self.column_cuts(hints)?];
+        let drawn = bars::read(&sides, hints)?;
+        let hints = Hints {
+            notation: hints.notation.or(drawn.notation),
+            answers: hints.answers.or(drawn.answers.as_deref()),
+            ..*hints
+        };
+        let array = self.numbers.into_array(vec![self.height, self.width])?;
+        let reading = interpret(array, &hints);
+        // Two tables rarely fit as one, and then the seam is the better cause to give.
+        let questions = match &reading {
+            Ok(reading) if hints.notation == Some(Notation::Probability) => {
+                Some(reading.game.scenario.answers(0))
+            }
+            _ => None,
+        };
+        let seam = self.seams.judge(questions)?;
+        let mut reading = reading?;
+        let mut remarks = self.titles.remarks();
+        remarks.extend(self.remarks);
+        remarks.extend(seam);
+        remarks.extend(drawn.remark);
+        reading.assumed.splice(..0, remarks);
+        Ok(reading)
+    }
 }

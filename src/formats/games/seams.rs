@@ -1,0 +1,103 @@
+//! Whether rows with blank lines or comments between them are one table, or several.
+
+use crate::base::error::{Result, refuse};
+
+/// A part with fewer rows than this is no table of its own.
+const FEWEST_ROWS: usize = 2;
+
+/// What stands between two rows.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Gap {
+    blanks: u32,
+    comments: u32,
+}
+
+struct Seam {
+    rows_above: usize,
+    /// The line of the row below.
+    line: usize,
+    gap: Gap,
+}
+
+/// Is told of every line, in order.
+#[derive(Default)]
+pub struct Seams {
+    rows: usize,
+    gap: Gap,
+    /// Whether a title or a comment stands above the first row.
+    is_titled: bool,
+    seams: Vec<Seam>,
+}
+
+impl Seams {
+    pub fn blank(&mut self) {
+        self.gap.blanks += 1;
+    }
+
+    /// A comment on a line of its own, or a title.
+    pub fn words(&mut self) {
+        self.gap.comments += 1;
+    }
+
+    pub fn row(&mut self, line: usize) {
+        let gap = std::mem::take(&mut self.gap);
+        if self.rows == 0 {
+            self.is_titled = gap.comments > 0;
+        } else if gap != Gap::default() {
+            self.seams.push(Seam { rows_above: self.rows, line, gap });
+        }
+        self.rows += 1;
+    }
+
+    /// Refuses tables that stand under comments of their own, and remarks on a gap that could part
+    /// two. `questions` has the rows of each question, where comments may head those.
+    pub fn judge(mut self, questions: Option<&[usize]>) -> Result<Option<String>> {
+        self.forget_even_spacing();
+        let commented: Vec<&Seam> =
+            self.seams.iter().filter(|seam| seam.gap.comments > 0).collect();
+        let heights = self.heights(&commented);
+        if !commented.is_empty() && questions == Some(&heights) {
+            return Ok(None);
+        }
+        if let Some(seam) = commented.first()
+            && (self.is_titled || seam.gap.blanks > 0)
+            && heights[..2].iter().all(|&height| height >= FEWEST_ROWS)
+        {
+            refuse!(
+                "line {}: a second table starts here, under its own comment; a file holds one. If this is one table, take out the comment",
+                seam.line
+            );
+        }
+        let could_part_two = |seam: &&Seam| {
+            let shorter_part = seam.rows_above.min(self.rows - seam.rows_above);
+            seam.gap.comments > 0 || shorter_part >= FEWEST_ROWS
+        };
+        Ok(self.seams.iter().find(could_part_two).map(|seam| {
+            let gap = if seam.gap.comments > 0 { "comment" } else { "blank line" };
+            format!(
+                "the {gap} above line {} could part two tables, but all {} rows were read as one",
+                seam.line, self.rows
+            )
+        }))
+    }
+
+    /// Blank lines between every two rows part nothing.
+    fn forget_even_spacing(&mut self) {
+        if self.seams.len() + 1 < self.rows {
+            return;
+        }
+        let blanks = self.seams.iter().map(|seam| seam.gap.blanks).min().unwrap_or(0);
+        for seam in &mut self.seams {
+            seam.gap.blanks -= blanks;
+        }
+        self.seams.retain(|seam| seam.gap != Gap::default());
+    }
+
+    /// The number of rows in each part.
+    fn heights(&self, seams: &[&Seam]) -> Vec<usize> {
+        let mut ends = vec![0];
+        ends.extend(seams.iter().map(|seam| seam.rows_above));
+        ends.push(self.rows);
+        ends.windows(2).map(|part| part[1] - part[0]).collect()
+    }
+}
