@@ -2,6 +2,8 @@
 
 mod docs;
 mod formats;
+mod game_arrays;
+mod game_text;
 mod graphs;
 mod known_values;
 mod limits;
