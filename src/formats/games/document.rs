@@ -6,7 +6,7 @@ use super::interpret::{check_answers, interpret, interpret_rule, write_answers};
 use super::lists::{List, Step};
 use super::predicate::Predicate;
 use super::terms::Terms;
-use super::{Format, Hints, MAX_TREE_BYTES, Reading, Source, large_toml};
+use super::{Format, Hints, Reading, Source, large_toml};
 use crate::base::error::{Error, Locate, Result, quoted, refuse, require, unknown};
 use crate::formats::tree;
 use crate::nonlocal::Scenario;
@@ -88,7 +88,7 @@ fn read_json(source: &Source, hints: &Hints) -> Result<Reading> {
 
 fn read_toml(source: &Source, hints: &Hints) -> Result<Reading> {
     let text = source.text()?;
-    let (keys, json) = if text.len() <= MAX_TREE_BYTES {
+    let (keys, json) = if text.len() <= large_toml::MAX_TREE_BYTES {
         (tree::from_toml(text)?, None)
     } else {
         let (keys, json) = large_toml::split(text)?;

@@ -4,7 +4,7 @@ use yaml_rust2::parser::{Event, Parser};
 use yaml_rust2::{Yaml, YamlLoader};
 
 use super::array::{Array, Collector, Numbers};
-use super::{Format, Hints, MAX_TREE_BYTES, Reading, Source, floats};
+use super::{Format, Hints, Reading, Source, floats};
 use crate::base::error::{Error, Locate, Result, quoted, refuse, require};
 use crate::base::exact;
 use crate::nonlocal::Scenario;
@@ -17,6 +17,8 @@ pub(super) static FORMAT: Format = Format {
 };
 
 const MAX_DEPTH: usize = 64;
+/// The YAML parser holds a whole file as a tree, at up to 60 times its size.
+const MAX_BYTES: usize = 16 << 20;
 
 fn read(source: &Source, hints: &Hints) -> Result<Reading> {
     let document = load(source.text()?)?;
@@ -71,9 +73,9 @@ fn other_keys(map: &Yaml, prefix: &str, used: &[&str]) -> Vec<String> {
 
 fn load(text: &str) -> Result<Yaml> {
     require!(
-        text.len() <= MAX_TREE_BYTES,
+        text.len() <= MAX_BYTES,
         "the file is larger than the limit of {} MiB for YAML",
-        MAX_TREE_BYTES >> 20
+        MAX_BYTES >> 20
     );
     // Some files carry a list in braces on to an unindented line, which strict YAML forbids.
     let mended = text.replace(",\n", ",\n    ");

@@ -5,10 +5,11 @@
 
 use serde_json::Value;
 
-use super::MAX_TREE_BYTES;
 use crate::base::error::{Error, Result};
 use crate::formats::tree;
 
+/// The most that the parser is given.
+pub const MAX_TREE_BYTES: usize = 6 << 20;
 const LONG_KEYS: [&str; 3] = ["terms", "coefficients", "distribution"];
 
 /// The file's keys, with null for its long lists; and those lists, as an object in standard JSON.

@@ -25,9 +25,6 @@ use crate::base::error::{Result, require};
 use crate::nonlocal::notation::Notation;
 use crate::nonlocal::{Nonlocal, Rounding};
 
-/// The parsers of TOML and YAML hold a whole file as tokens and as a tree, at over 100 times its size.
-const MAX_TREE_BYTES: usize = 6 << 20;
-
 macro_rules! formats {
     ($($module:ident: $($format:ident),+;)*) => {
         $(mod $module;)*
