@@ -10,7 +10,7 @@ use super::terminal::{Terminal, row};
 use crate::api::seconds;
 use crate::base::error::{Error, Locate, Result, quoted, require};
 use crate::chessboard::{MAX_SQUARES, decode, encode, most_messages};
-use crate::formats::{board, text};
+use crate::formats::{board, remark, text};
 
 /// The Devil's chessboard: which coin to flip, and which square a board names
 #[derive(Args)]
@@ -70,9 +70,12 @@ struct Board {
 }
 
 impl Board {
-    fn read(&self) -> Result<(usize, Vec<usize>)> {
+    /// The number of squares, and those that show heads.
+    fn read(&self, terminal: &Terminal) -> Result<(usize, Vec<usize>)> {
         if let Some(path) = &self.board {
-            let (squares, heads) = board::read(&text::read(path)?).at(path.display())?;
+            let board::Board { squares, heads, notes } =
+                board::read(&text::read(path)?).at(path.display())?;
+            terminal.remark_notes(&remark::about(path.display(), notes));
             require!(
                 self.squares.is_none_or(|given| given == squares),
                 "{} has {squares} squares, which --squares contradicts",
@@ -99,10 +102,12 @@ impl Chessboard {
     pub fn run(self, terminal: &Terminal) -> Result<()> {
         let (key, square) = match self.action {
             Action::Encode { board, target } => {
-                ("flip", board.read().and_then(|(squares, heads)| encode(squares, &heads, target))?)
+                let (squares, heads) = board.read(terminal)?;
+                ("flip", encode(squares, &heads, target)?)
             }
             Action::Decode { board } => {
-                ("square", board.read().and_then(|(squares, heads)| decode(squares, &heads))?)
+                let (squares, heads) = board.read(terminal)?;
+                ("square", decode(squares, &heads)?)
             }
             Action::Messages { squares, flip, time_limit } => {
                 require!(

@@ -1,31 +1,52 @@
 //! A board of coins, as a grid of H and T.
 
-use super::text;
+use super::{remark, sheet, text};
 use crate::base::error::{Result, refuse, require};
 
-/// The number of squares, and those that show heads.
-pub fn read(bytes: &[u8]) -> Result<(usize, Vec<usize>)> {
+const HEADS: &str = "Hh1";
+const TAILS: &str = "Tt0";
+const SEPARATORS: &str = " \t,;|\"'[]";
+
+#[derive(Default)]
+pub struct Board {
+    pub squares: usize,
+    /// The squares that show heads.
+    pub heads: Vec<usize>,
+    /// The lines that were skipped.
+    pub notes: Vec<String>,
+}
+
+pub fn read(bytes: &[u8]) -> Result<Board> {
     let text = text::decode(bytes)?;
-    let (mut coins, mut width) = (vec![], None);
-    for (number, line) in text::uncommented(&text).filter(|(_, line)| !super::sheet::is_rule(line))
-    {
-        let marks: Vec<char> = line.chars().filter(|mark| !" \t,;|\"'[]".contains(*mark)).collect();
-        let strange = || marks.iter().enumerate().filter(|(_, mark)| !"HTht01".contains(**mark));
-        // A title comes first and is mostly other letters; a row with a slip in it is not.
-        if marks.is_empty() || (coins.is_empty() && 2 * strange().count() > marks.len()) {
+    let is_coin = |mark: &char| HEADS.contains(*mark) || TAILS.contains(*mark);
+    let mut board = Board::default();
+    let mut width = None;
+    for (number, line) in text::uncommented(&text) {
+        let marks: Vec<char> = line.chars().filter(|mark| !SEPARATORS.contains(*mark)).collect();
+        if marks.is_empty() || sheet::is_rule(line) {
             continue;
         }
-        if let Some((place, mark)) = strange().next() {
-            refuse!("line {number}, coin {}: {mark:?} is neither H nor T", place + 1);
+        // A title comes first and is mostly other letters; a row with a slip in it is not.
+        let coins = marks.iter().filter(|mark| is_coin(mark)).count();
+        if board.squares == 0 && 2 * coins < marks.len() {
+            board.notes.push(remark::skipped(number, line, "a title"));
+            continue;
         }
-        let expected = *width.get_or_insert(marks.len());
+        if let Some(place) = marks.iter().position(|mark| !is_coin(mark)) {
+            refuse!("line {number}, coin {}: {:?} is neither H nor T", place + 1, marks[place]);
+        }
+        let expected = *width.get_or_insert(coins);
         require!(
-            marks.len() == expected,
-            "line {number} has {} coins, but the rows above have {expected}",
-            marks.len()
+            coins == expected,
+            "line {number} has {coins} coins, but the rows above have {expected}"
         );
-        coins.extend(marks.iter().map(|mark| "Hh1".contains(*mark)));
+        for mark in marks {
+            if HEADS.contains(mark) {
+                board.heads.push(board.squares);
+            }
+            board.squares += 1;
+        }
     }
-    require!(!coins.is_empty(), "there is no grid of H and T");
-    Ok((coins.len(), (0..coins.len()).filter(|&square| coins[square]).collect()))
+    require!(board.squares > 0, "there is no grid of H and T");
+    Ok(board)
 }
