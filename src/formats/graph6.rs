@@ -9,6 +9,11 @@ pub fn without_header(line: &str) -> &str {
         .fold(line.trim(), |line, header| line.strip_prefix(header).unwrap_or(line))
 }
 
+/// Whether a line without its header has only the characters of graph6 or digraph6.
+pub fn has_alphabet(line: &str) -> bool {
+    line.strip_prefix('&').unwrap_or(line).chars().all(|letter| ('?'..='~').contains(&letter))
+}
+
 pub fn read(line: &str) -> Result<Graph> {
     let line = without_header(line);
     require!(

@@ -7,6 +7,7 @@ pub mod edges;
 pub mod games;
 pub mod graph6;
 pub mod latex;
+pub mod graphs;
 pub mod long;
 pub mod matrix_in;
 pub mod matrix_out;

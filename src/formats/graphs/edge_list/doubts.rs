@@ -1,0 +1,209 @@
+//! Lists that follow the grammar, but that could as well mean another graph.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::Entry;
+use super::grammar::{Form, is_plainly_an_edge};
+use super::titles;
+use crate::base::error::{Result, quoted, refuse, require};
+use crate::formats::graphs::drawing::{Edge, number};
+use crate::formats::graphs::syntax::Link;
+
+/// Refuses the list if it has a second reading.
+pub fn check(entries: &[Entry]) -> Result<()> {
+    one_graph(entries)?;
+    no_size_line(entries)?;
+    no_stray_header(entries)?;
+    no_stray_name(entries)?;
+    no_adjacency_lists(entries)?;
+    no_pairs_as_vertices(entries)?;
+    no_hyphen_in_both_roles(entries)?;
+    no_edges_in_quotes(entries)?;
+    has_edges(entries)
+}
+
+fn edges(entries: &[Entry]) -> impl Iterator<Item = &Edge> {
+    entries.iter().flat_map(|entry| &entry.content.edges)
+}
+
+fn names(entries: &[Entry]) -> BTreeSet<&str> {
+    entries.iter().flat_map(|entry| entry.content.names()).collect()
+}
+
+/// The numbers in a line that has nothing else.
+pub fn bare_numbers(entry: &Entry) -> Option<Vec<usize>> {
+    let numbers = entry.content.names().map(|name| number(name)?.try_into().ok());
+    numbers.collect::<Option<_>>().filter(|_| entry.content.form == Form::Bare)
+}
+
+/// Whether the entries fit a graph with `order` vertices, counted from 0, from 1, or named.
+pub fn fits_order(entries: &[Entry], order: usize) -> bool {
+    let names = names(entries);
+    let end = (order as u64).saturating_add(u64::from(!names.contains("0")));
+    names.len() <= order && names.iter().filter_map(|name| number(name)).all(|vertex| vertex < end)
+}
+
+/// Whether `size` is their number of edges, with those that are listed both ways counted or not.
+pub fn fits_size(entries: &[Entry], size: usize) -> bool {
+    let different: BTreeSet<_> =
+        edges(entries).map(|edge| BTreeSet::from([&edge.left, &edge.right])).collect();
+    size > 0 && (size == edges(entries).count() || size == different.len())
+}
+
+fn one_graph(entries: &[Entry]) -> Result<()> {
+    let mut lists = entries.iter().filter(|entry| entry.content.form == Form::Whole);
+    if let Some(second) = lists.nth(1) {
+        refuse!("line {}: this is a second list of edges, and a game has one graph", second.line);
+    }
+    Ok(())
+}
+
+/// Many programs first write the number of vertices, of edges, or both.
+fn no_size_line(entries: &[Entry]) -> Result<()> {
+    let [first, rest @ ..] = entries else { return Ok(()) };
+    let line = first.line;
+    match bare_numbers(first).as_deref() {
+        Some(&[order, size]) => require!(
+            !(fits_order(rest, order) && fits_size(rest, size)),
+            "line {line}: '{order} {size}' could be an edge, or the numbers of vertices and edges; delete the line, or write {order}-{size}"
+        ),
+        Some(&[count]) => require!(
+            !could_be_count(count, rest),
+            "line {line}: {count} could be a vertex, or how many vertices or edges there are; delete the line, or move it to the end"
+        ),
+        _ => {}
+    }
+    Ok(())
+}
+
+/// Whether a lone number before `rest` could be a count, and the graph would then be another.
+fn could_be_count(count: usize, rest: &[Entry]) -> bool {
+    let [second, below @ ..] = rest else { return false };
+    if second.content.edges.is_empty() {
+        let size = bare_numbers(second).and_then(|numbers| numbers.first().copied());
+        return fits_order(below, count) && size.is_some_and(|size| fits_size(below, size));
+    }
+    let names = names(rest);
+    if names.contains(count.to_string().as_str()) {
+        return fits_order(rest, count) && names.len() < count;
+    }
+    fits_order(rest, count) || fits_size(rest, count)
+}
+
+/// A header that is not at the top, as where two files were joined, is no edge.
+fn no_stray_header(entries: &[Entry]) -> Result<()> {
+    let is_header = |entry: &&Entry| titles::is_header(&entry.content);
+    let others = entries.iter().filter(|entry| !is_header(entry));
+    let names: BTreeSet<&str> = others.flat_map(|entry| entry.content.names()).collect();
+    for header in entries.iter().filter(is_header) {
+        require!(
+            header.content.names().any(|name| names.contains(name)),
+            "line {}: this looks like a header, but it is not above the edges",
+            header.line
+        );
+    }
+    Ok(())
+}
+
+/// Among edges between numbers, a word that appears once is a slip or a footer.
+fn no_stray_name(entries: &[Entry]) -> Result<()> {
+    if !edges(entries).any(|edge| number(&edge.left).and(number(&edge.right)).is_some()) {
+        return Ok(());
+    }
+    let mut lines: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
+    for entry in entries {
+        for name in entry.content.names().filter(|name| number(name).is_none()) {
+            lines.entry(name).or_default().push(entry.line);
+        }
+    }
+    for (name, lines) in lines {
+        if let [line] = lines[..]
+            && name.parse::<i64>().is_err()
+        {
+            refuse!("line {line}: {} is not a number, as the other vertices are", quoted(name));
+        }
+    }
+    Ok(())
+}
+
+/// If everybody has two neighbours, their lists of neighbours look like edges.
+fn no_adjacency_lists(entries: &[Entry]) -> Result<()> {
+    let ends = |edge: &Edge| {
+        Some([number(&edge.left)?, number(&edge.right)?]).filter(|_| edge.link == Link::Both)
+    };
+    let Some(rows) = edges(entries).map(ends).collect::<Option<Vec<_>>>() else { return Ok(()) };
+    let Some(&first) = rows.iter().flatten().min().filter(|&&first| first <= 1) else {
+        return Ok(());
+    };
+    let sees = |vertex: u64, other: u64| {
+        rows.get((vertex - first) as usize).is_some_and(|row| row.contains(&other))
+    };
+    let is_mutual = |(vertex, row): (u64, &[u64; 2])| {
+        row.iter().all(|&other| other != vertex && sees(other, vertex))
+    };
+    // A triangle is the same either way.
+    require!(
+        rows.len() <= 3 || !(first..).zip(&rows).all(is_mutual),
+        "line {}: these pairs could be edges, or each vertex's two neighbours; list the edges in ascending order",
+        entries[0].line
+    );
+    Ok(())
+}
+
+/// If each line is like `(0, 1) (0, 2)` and the pairs recur, then they are vertices.
+fn no_pairs_as_vertices(entries: &[Entry]) -> Result<()> {
+    let different: BTreeSet<&Edge> = edges(entries).collect();
+    let is_two_a_line = entries.iter().all(|entry| entry.content.edges.len() == 2);
+    require!(
+        entries.len() == 1 || !is_two_a_line || different.len() == 2 * entries.len(),
+        "line {}: each line could be two edges, or one between pairs; write one edge a line, such as (0, 1) -- (0, 2)",
+        entries[0].line
+    );
+    Ok(())
+}
+
+fn no_hyphen_in_both_roles(entries: &[Entry]) -> Result<()> {
+    let names = names(entries);
+    for entry in entries {
+        for edge in &entry.content.edges {
+            let joined = format!("{}-{}", edge.left, edge.right);
+            require!(
+                !names.contains(joined.as_str()),
+                "line {}: {} is both an edge and a vertex; put the vertex in quotes",
+                entry.line,
+                quoted(&joined)
+            );
+        }
+    }
+    Ok(())
+}
+
+/// `["0-1", "1-2"]` is more likely two edges than one.
+fn no_edges_in_quotes(entries: &[Entry]) -> Result<()> {
+    let is_edge = |name: &&str| name.split_once('-').is_some_and(is_plainly_an_edge);
+    require!(
+        edges(entries).count() != 1 || !names(entries).iter().all(is_edge),
+        "line {}: this could be two edges, or one; write edges without quotes",
+        entries[0].line
+    );
+    Ok(())
+}
+
+/// A column of words is some other format, unless it plainly counts the players off.
+fn has_edges(entries: &[Entry]) -> Result<()> {
+    if edges(entries).next().is_some() || entries[0].content.order.is_some() {
+        return Ok(());
+    }
+    let names = names(entries);
+    let listed: usize = entries.iter().map(|entry| entry.content.vertices.len()).sum();
+    let is_plain = |name: &&str| number(name).is_some() || name.len() == 1;
+    require!(
+        listed > 0
+            && names.len() == listed
+            && names.iter().all(is_plain)
+            && fits_order(entries, listed),
+        "line {}: there are no edges; write one a line, such as 0 1",
+        entries[0].line
+    );
+    Ok(())
+}

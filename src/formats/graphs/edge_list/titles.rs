@@ -1,0 +1,192 @@
+//! Telling the titles and headers at the top of a list from its first edges.
+
+use std::collections::BTreeSet;
+
+use super::grammar::{Content, Form};
+use crate::base::error::{Result, quoted, require};
+use crate::formats::graphs::drawing::number;
+use crate::formats::graphs::syntax::Statement;
+
+/// Below so many lines, nothing is taken for a title.
+pub const MAX_TITLES: usize = 20;
+
+const HEADERS: [[&str; 2]; 9] = [
+    ["source", "target"],
+    ["source", "destination"],
+    ["from", "to"],
+    ["node1", "node2"],
+    ["src", "dst"],
+    ["vertex1", "vertex2"],
+    ["start", "end"],
+    ["tail", "head"],
+    ["name1", "name2"],
+];
+/// Words that name a column, alone or as in `node_1` and `source_id`.
+const COLUMN_WORDS: &str = "source target src dst dest origin destination from to first second left \
+    right parent child node vertex player person user friend neighbor neighbour name id col column v x";
+/// Letters that name columns as often as players.
+const COLUMN_LETTERS: [&str; 3] = ["i j", "s t", "x y"];
+/// Words that titles have, and that nobody gives to a player.
+const TITLE_WORDS: [&str; 7] = ["graph", "digraph", "edge", "edges", "list", "network", "vertices"];
+
+/// Words that stand beside the number of vertices.
+const ORDER_WORDS: [&str; 4] = ["vertices", "nodes", "order", "n"];
+
+pub enum Role {
+    /// The line is skipped, as what this says.
+    Skipped(&'static str),
+    /// The list begins here.
+    Data,
+    /// The list begins here with an edge, but a title of two words would look the same.
+    Doubtful,
+}
+
+pub fn is_header(content: &Content) -> bool {
+    let names: Vec<String> = content.names().take(3).map(str::to_lowercase).collect();
+    let is_among = |word: &&str| names.iter().any(|name| name == word);
+    content.form == Form::Bare && HEADERS.iter().any(|header| header.iter().all(is_among))
+}
+
+/// The role of a line that only titles come before. `later` has the vertices of the lines `below`.
+pub fn role(
+    statement: &Statement,
+    content: &Result<Content>,
+    below: &[Result<Content>],
+    later: &BTreeSet<&str>,
+) -> Result<Role> {
+    let Ok(content) = content else {
+        let is_title = statement.is_one_line && !could_hold_edges(statement.text, later);
+        return Ok(if is_title { Role::Skipped("a title") } else { Role::Data });
+    };
+    let names: Vec<&str> = content.names().collect();
+    let is_bare = content.form == Form::Bare;
+    let is_title_word =
+        |name: &&str| TITLE_WORDS.contains(&name.to_lowercase().as_str()) && !later.contains(name);
+    if is_bare && names.iter().any(is_title_word) {
+        return Ok(Role::Skipped("a title"));
+    }
+    let is_apart = names.iter().all(|name| number(name).is_none() && !later.contains(name));
+    let has_edge_marks = statement.text.contains(['(', '[', '{', '>', '<', '=', ':']);
+    if !is_apart || (has_edge_marks && !is_bare) {
+        return Ok(Role::Data);
+    }
+    role_of_words(content, below, later)
+}
+
+/// The role of a line of words that appear nowhere below it.
+fn role_of_words(
+    content: &Content,
+    below: &[Result<Content>],
+    later: &BTreeSet<&str>,
+) -> Result<Role> {
+    let names: Vec<&str> = content.names().collect();
+    let is_bare = content.form == Form::Bare;
+    if is_bare && names.join(" ").eq_ignore_ascii_case("u v") {
+        let letters_go_on = later.iter().all(|name| "wxyz".contains(&name.to_lowercase()));
+        require!(!letters_go_on, "'u v' could be a header or an edge; delete it, or write u -- v");
+        return Ok(Role::Skipped("a header"));
+    }
+    if is_header(content) || (is_bare && are_columns(&names, later)) {
+        return Ok(Role::Skipped("a header"));
+    }
+    if is_unlike(&names, later) || is_above_header(below) {
+        return Ok(Role::Skipped("a title"));
+    }
+    if !is_bare {
+        return Ok(Role::Data);
+    }
+    if names.iter().all(|name| name.len() == 1) {
+        let line = names.join(" ").to_lowercase();
+        let is_unlike_rest = names.len() == 2 && later.iter().all(|name| name.len() > 1);
+        require!(
+            !is_unlike_rest && !COLUMN_LETTERS.contains(&line.as_str()),
+            "{} could be a header or an edge; delete it, or put -- between the two",
+            quoted(&names.join(" "))
+        );
+        return Ok(Role::Data);
+    }
+    let [name] = names[..] else { return Ok(Role::Doubtful) };
+    require!(
+        !below[0].as_ref().is_ok_and(|next| !next.edges.is_empty()),
+        "{} could be a title or a player without edges; put # before a title, or move the player to the end",
+        quoted(name)
+    );
+    Ok(Role::Data)
+}
+
+/// Whether these are two names of columns, and no player below is named in the same way.
+fn are_columns(names: &[&str], later: &BTreeSet<&str>) -> bool {
+    let stem = |name: &str| {
+        let letters = name.chars().take_while(|letter| letter.is_alphabetic());
+        letters.collect::<String>().to_lowercase()
+    };
+    let is_column = |name: &&str| {
+        let own = stem(name);
+        COLUMN_WORDS.split(' ').any(|word| word == own)
+            && later.iter().all(|other| stem(other) != own)
+    };
+    names.len() == 2 && names.iter().all(is_column)
+}
+
+/// Whether one of the next few lines is a header, with a list below it that does not use its words.
+fn is_above_header(below: &[Result<Content>]) -> bool {
+    (0..MAX_TITLES.min(below.len() - 1)).any(|index| {
+        let Some(header) = below[index].as_ref().ok().filter(|content| is_header(content)) else {
+            return false;
+        };
+        let mut listed = below[index + 1..].iter().flatten().flat_map(Content::names);
+        !listed.any(|name| header.names().any(|word| word == name))
+    })
+}
+
+/// Refuses a title that contradicts the list, which has `order` vertices.
+pub fn check_claims(title: &str, order: usize, has_arcs: bool) -> Result<()> {
+    let title = title.to_lowercase();
+    let words = words(&title);
+    let stated = |pair: &[&str]| match *pair {
+        [word, count] | [count, word] if ORDER_WORDS.contains(&word) => number(count),
+        _ => None,
+    };
+    let orders: Vec<u64> = words.windows(2).filter_map(stated).collect();
+    require!(
+        orders.is_empty() || orders.contains(&(order as u64)),
+        "this says that there are {} vertices, but the list has {order}; a player without edges needs a line of their own",
+        orders[0]
+    );
+    require!(
+        has_arcs || !words.iter().any(|word| *word == "directed" || word.ends_with("digraph")),
+        "this says that the graph is directed; write each arc as a -> b"
+    );
+    Ok(())
+}
+
+fn words(line: &str) -> Vec<&str> {
+    let is_gap = |letter: char| !letter.is_alphanumeric() && !"_./".contains(letter);
+    let words = line.split(is_gap).map(|word| word.trim_end_matches('.'));
+    words.filter(|word| !word.is_empty()).collect()
+}
+
+/// Whether these words are of another kind than all the vertices below them.
+fn is_unlike(names: &[&str], later: &BTreeSet<&str>) -> bool {
+    let is_long = |name: &&str| name.chars().count() > 2;
+    let is_letter = |name: &&str| name.chars().count() == 1;
+    later.iter().all(|name| number(name).is_some())
+        || (names.iter().any(is_long) && later.iter().all(is_letter))
+}
+
+/// Whether a line that was not understood may be edges in another form, and so is no title.
+fn could_hold_edges(line: &str, later: &BTreeSet<&str>) -> bool {
+    let words = words(line);
+    let is_number = |word: &str| number(word).is_some();
+    let is_vertex = |word: &str| later.contains(word);
+    let has_numbered_edge = words.windows(2).any(|pair| {
+        pair.iter().all(|word| is_number(word)) && pair.iter().any(|word| is_vertex(word))
+    });
+    // One word in a sentence may be a vertex by chance, as in "A graph of three".
+    let named = words.iter().filter(|word| !is_number(word) && is_vertex(word)).count();
+    line.starts_with(['(', '[', '{'])
+        || words.iter().all(|word| is_number(word))
+        || (words.len() > 2 && words.iter().all(|word| word.len() == 1) && !line.contains('='))
+        || has_numbered_edge
+        || 3 * named >= words.len()
+}

@@ -1,0 +1,177 @@
+use super::read;
+
+const PATH: &str = "[[1], [0, 2], [1]]";
+
+#[track_caller]
+fn assert_sees(text: &str, expected: &str) {
+    let file = read(text.as_bytes()).unwrap_or_else(|error| panic!("{text:?}: {error}"));
+    assert_eq!(format!("{:?}", file.graph.sees), expected, "{text:?}");
+}
+
+#[test]
+fn one_path_in_many_spellings() {
+    for text in [
+        "0 1\n1 2\n",
+        "1;2;\n2;3;\n",
+        "0.0,1.0\n1.0,2.0",
+        "1.0e+00 2.0e+00\n0.0e+00 1.0e+00",
+        "0: 1\n1: 2",
+        "\"0,1\"\n\"1,2\"",
+        "0-1 1-2",
+        "0 - 1; 1 - 2",
+        "0 -- 1 -- 2",
+        "0 <-> 1\n1 ↔ 2",
+        "a-b, b-c",
+        "ann-bo, bo-cy",
+        "ann-bo\nbo-cy",
+        "jean-luc bo\nbo mary-ann",
+        "jean-luc -- bo\nbo -- mary-ann",
+        "\"New York\",\"St. Louis\"\n\"St. Louis\",O'Fallon",
+        "(0, 1)\n(1, 2)",
+        "(0, 1), (1, 2)",
+        "((0, 1), (1, 2))",
+        "E = {{0,1},{1,2}}",
+        "V = {0, 1, 2}\nE = {(0, 1), (1, 2)}",
+        "edges: 0-1, 1-2",
+        "edges:\n  - [0, 1]\n  - [1, 2]",
+        "[\n [\n  0,\n  1\n ],\n [\n  1,\n  2\n ]\n]",
+        "[[0 1]\n [1 2]]",
+        "E = [1 2; 2 3];",
+        "[1 2\n2 3]",
+        "array([[0, 1],\n       [1, 2]])",
+        "G = nx.Graph([('a', 'b'), ('b', 'c')])",
+        "EdgeView([(0, 1), (1, 2)])",
+        "EdgeDataView([(0, 1, {}), (1, 2, {})])",
+        "[(0, 1, None), (1, 2, None)]",
+        "([(0,1),(1,2)],3)",
+        "{1 <-> 2, 2 <-> 3}",
+        "[((0, 0), (0, 1)), ((0, 1), (1, 1))]",
+        "((0, 0), (0, 1))\n((0, 1), (1, 1))",
+        "(0, 0) (0, 1) {}\n(0, 1) (1, 1) {}",
+        "(0, 0) -- (0, 1)\n(0, 1) -- (1, 1)",
+        "u v\nv w",
+        "u v\n0 1\n1 2",
+        "source,target\nann,bo\nbo,cy",
+        "sep=,\nMonthly figures\ntarget,source\nann,bo\nbo,cy",
+        "Graph 1\n3 vertices\n0E+00 1E+00\n1E+00 2E+00",
+        "graph = {(0, 1), (1, 2)}",
+        "\"V1\",\"V2\"\na,b\nb,c",
+        "player_1,player_2\nann,bo\nbo,cy",
+        "person,friend\nann,bo\nbo,cy",
+        "player1 player2\nplayer2 player3",
+        "x y\ny z",
+        "start mid\nmid end",
+        "My graph\nann bo\nbo cy",
+        "A path with three vertices\nA B\nB C",
+        "Euler's path (2026-03-01)\nfrom to\n-------\n0 1\n1 2",
+        "3\n1 2\n2 3",
+        "c a path\np edge 3 2\ne 1 2\ne 2 3",
+        "p tw 3 2\n1 2\n2 3",
+        "graph G {\n  a -- b;\n  b -- c;\n}",
+        "strict graph\n{\n rankdir=LR\n node [shape=box]\n 0 -- 1 -- 2 [color=red] }",
+        ">>graph6<<Bg",
+    ] {
+        assert_sees(text, PATH);
+    }
+}
+
+#[test]
+fn arcs_and_players_without_edges() {
+    for text in [
+        "0 -> 1\n2",
+        "1 <- 0\n2",
+        "0→1, 1 ← 0\n2",
+        "digraph { a -> b; c }",
+        "nodes = [0, 1, 2]\nOutEdgeView([(0, 1)])",
+        "vertices: a b c\narcs = [(a, b)]",
+    ] {
+        assert_sees(text, "[[1], [], []]");
+    }
+    assert_sees("([(0,1)],3)", "[[1], [0], []]");
+    assert_sees("p edge 3 1\ne 1 2", "[[1], [0], []]");
+    assert_sees("4 4\n1 2\n2 1\n2 3\n3 2", "[[1], [0, 2], [1], []]");
+    assert_sees("a-b, c, d-e", "[[1], [0], [], [4], [3]]");
+    assert_sees("a <- b", "[[], [0]]");
+    assert_sees("0\n1", "[[], []]");
+    // As an adjacency matrix, this is the same graph.
+    assert_sees("0 1\n1 0", "[[1], [0]]");
+}
+
+#[test]
+fn what_could_be_another_graph_is_refused() {
+    for (text, cause) in [
+        ("", "no edges"),
+        ("3 2\n1 2\n1 3", "line 1: '3 2' could be an edge"),
+        ("3\n0 1\n1 2", "line 1: 3 could be a vertex"),
+        ("3\n2\n0 1\n1 2", "line 1: 3 could be a vertex"),
+        ("Friends\nann bo\nbo cy", "could be a title"),
+        ("n = 4\n0 1\n1 2", "line 1: this says that there are 4 vertices"),
+        ("A directed path\n0 1\n1 2", "write each arc"),
+        ("from,to\n0,1\nfrom,to\n1,2", "line 1"),
+        ("a,b\nb,c\nfrom,to\nc,d", "line 3: this looks like a header"),
+        ("source,target", "looks like a header"),
+        ("a -> b, c\nb -> c", "line 1"),
+        (r#"["0-1", "1-2"]"#, "two edges, or one"),
+        ("i j\na b\nb c", "header or an edge"),
+        ("a,b\nann,bo\nbo,cy", "header or an edge"),
+        ("a b c d e\nb f\nf g", "line 1: an edge has two ends"),
+        ("# Directed graph: votes\n0 1\n1 2", "line 1: this says that the graph is directed"),
+        ("Version 1\ngraph\n[\n directed 0\n]", "line 2: this is GML"),
+        ("graph {\n a:p -- b }", "line 2: of DOT"),
+        ("u v\nw x", "header or an edge"),
+        ("0 1\n0 0", "line 2: '0' would see their own hat"),
+        ("0 1 1\n1 0 1\n1 1 0", "line 1: an edge has two ends"),
+        ("[[0,1,1],[1,0,1],[1,1,0]]", "two ends"),
+        ("[[1,3],[0,2],[1,3],[0,2]]", "two neighbours"),
+        ("[[1],[0,2],[1]]", "two ends"),
+        ("0 1 2\n1 2\n2", "line 1"),
+        ("a b c\nb c\nc", "line 1"),
+        ("a b 3\nb c", "line 1"),
+        ("a: [b, c]\nb: [c, d]", "line 1"),
+        ("0-1, 5\n1-2, 7", "line 1"),
+        ("0 1 {'weight': 2}\n1 2 {}", "line 1"),
+        ("{0: [1, 2], 1: [2]}", "keys with values"),
+        ("{\"nodes\": [{\"id\": 0}],\n\"links\": []}", "keys with values"),
+        ("Take (0, 1), (1, 2)\n(2, 3)", "line 1"),
+        ("New York,Boston\nBoston,Salem", "line 1"),
+        ("01 2\n1 3", "one vertex or two"),
+        ("-1 0\n0 1", "line 1: the minus"),
+        ("node-1 node-2\nnode-2 node-3", "names with hyphens"),
+        ("jean-luc bo\njean-luc", "both an edge and a vertex"),
+        ("(0, 1) (2, 3)\n(0, 1) (2, 4)", "between pairs"),
+        ("0 1\n1 2\nTotal 2", "line 3: 'Total' is not a number"),
+        ("01\n12\n20", "no edges"),
+        ("[(0,1),(1,2)]\n[(0,1),(0,2)]", "line 2: this is a second list"),
+        ("[(0, 1),\n(1, 2)", "never closed"),
+        ("([(0,3)],3)", "not among the 3 vertices"),
+        ("([],99999999999)", "at most 4096"),
+        ("Bw\nBg", "line 2: this is a second graph"),
+        (":Fa@x^", "sparse6"),
+        ("graph [\n node [\n id 0\n ]\n]", "GML"),
+        ("*Vertices 2\n*Edges\n1 2", "Pajek"),
+        ("%%MatrixMarket matrix coordinate pattern general\n2 2 1\n1 2", "Matrix Market"),
+        ("graph {\n a -- {b c}\n}", "line 2: of DOT"),
+        ("digraph { a -> b [dir=both] }", "dir"),
+        ("p edge 3 3\ne 1 2", "announces 3 edges"),
+        ("p edge 2 1\ne 0 1", "line 2: '0' is not a vertex"),
+    ] {
+        let Err(error) = read(text.as_bytes()) else { panic!("{text:?} was read") };
+        assert!(error.to_string().contains(cause), "{text:?}: {error}");
+    }
+}
+
+#[test]
+fn what_was_skipped_or_assumed_is_said() {
+    for (text, remark) in [
+        ("a -> b\nb c", "read 3 players (a, b, c) and 2 edges (a -> b, b -- c)"),
+        ("Bg", "read 3 players (0, 1, 2) and 2 edges (0 -- 1, 1 -- 2)"),
+        ("My path\nfrom,to\n0,1", "line 1 was skipped as a title: 'My path'"),
+        ("My path\nfrom,to\n0,1", "line 2 was skipped as a header: 'from,to'"),
+        ("ann bo\ncy dee", "line 1, 'ann bo', was read as an edge"),
+        ("0 1\n3 4", "such as 2, are not players"),
+        ("0 1\n1 2\n1 0", "1 edge was given again"),
+    ] {
+        let notes = read(text.as_bytes()).unwrap().notes;
+        assert!(notes.iter().any(|note| note.contains(remark)), "{text:?}: {notes:?}");
+    }
+}
