@@ -1,6 +1,6 @@
 //! The parsers that are not public, for the targets in `fuzz/`.
 
-use crate::formats::{board, counts, edges, graph6, matrix_in};
+use crate::formats::{board, counts, graph6, graphs, matrix_in};
 use crate::{Game, GameOptions};
 
 /// A game's name and parameters, with no file to read.
@@ -13,7 +13,7 @@ pub fn other_files(bytes: &[u8]) {
     let Some((pick, bytes)) = bytes.split_first() else { return };
     let chsh = Game::open("chsh").expect("this is built in");
     match pick % 6 {
-        0 => drop(edges::read(bytes)),
+        0 => drop(graphs::read(bytes)),
         1 => drop(graph6::read(&String::from_utf8_lossy(bytes))),
         2 => drop(board::read(bytes)),
         3 => drop(chsh.strategy_in(bytes)),

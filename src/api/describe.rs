@@ -32,6 +32,22 @@ fn same_or_each(counts: &[usize]) -> Value {
     if counts.iter().all(|&count| count == counts[0]) { json!(counts[0]) } else { json!(counts) }
 }
 
+fn joined(words: &[String]) -> String {
+    if words.len() <= SHOWN {
+        return words.join(" ");
+    }
+    format!("{} … ({} in all; see --json)", words[..32].join(" "), grouped(words.len()))
+}
+
+/// `colors` has a bit for each colour that is guessed.
+fn spell_guess(colors: u64) -> String {
+    if colors == 0 {
+        return "pass".to_owned();
+    }
+    let guessed = (0..u64::BITS).filter(|color| colors >> color & 1 == 1);
+    guessed.map(|color| color.to_string()).collect::<Vec<_>>().join("+")
+}
+
 impl Game {
     /// What `show` prints, as ordered keys.
     pub(crate) fn describe(&self) -> Value {
@@ -59,53 +75,38 @@ impl Game {
 
     /// Each player's name and table, for people.
     pub(crate) fn spell(&self, strategy: &Strategy) -> Vec<Vec<String>> {
-        let joined = |words: Vec<String>| {
-            if words.len() > SHOWN {
-                format!("{} … ({} in all; see --json)", words[..32].join(" "), grouped(words.len()))
-            } else {
-                words.join(" ")
-            }
-        };
-        let line = |(player, table): (usize, &Vec<usize>)| match &self.family {
-            Family::Nonlocal(game) => vec![
-                format!("player {player}"),
-                joined(table.iter().map(|&answer| game.describe(player, &[answer])).collect()),
-            ],
-            Family::Chessboard(_) => {
-                vec!["decoder".to_owned(), joined(table.iter().map(usize::to_string).collect())]
+        let names = self.player_names();
+        let mut rows = vec![];
+        for (player, table) in strategy.iter().enumerate() {
+            let label = match &names {
+                Some(names) => format!("player {}", names[player]),
+                None => "decoder".to_owned(),
+            };
+            rows.push(vec![label, joined(&self.spell_table(player, table))]);
+        }
+        rows
+    }
+
+    fn spell_table(&self, player: usize, table: &[usize]) -> Vec<String> {
+        match &self.family {
+            Family::Nonlocal(game) => {
+                table.iter().map(|&answer| game.describe(player, &[answer])).collect()
             }
             Family::Hats(game) => {
                 let answers = game.answers(player);
-                let colors = |set: u64| {
-                    (0..64)
-                        .filter(|color| set >> color & 1 == 1)
-                        .map(|color| color.to_string())
-                        .collect::<Vec<_>>()
-                        .join("+")
-                };
-                let word = |&answer: &usize| {
-                    if answers[answer] == 0 { "pass".to_owned() } else { colors(answers[answer]) }
-                };
-                vec![
-                    format!("player {}", game.player_name(player)),
-                    joined(table.iter().map(word).collect()),
-                ]
+                table.iter().map(|&answer| spell_guess(answers[answer])).collect()
             }
-        };
-        strategy.iter().enumerate().map(line).collect()
+            Family::Chessboard(_) => table.iter().map(usize::to_string).collect(),
+        }
     }
 
     /// What the numbers of an input are.
     pub(crate) fn input_legend(&self) -> String {
         match &self.family {
             Family::Nonlocal(_) => "each player's question".to_owned(),
-            Family::Hats(game) => format!(
-                "the hats of {}",
-                (0..game.players())
-                    .map(|player| game.player_name(player))
-                    .collect::<Vec<_>>()
-                    .join(" ")
-            ),
+            Family::Hats(_) => {
+                format!("the hats of {}", self.player_names().unwrap_or_default().join(" "))
+            }
             Family::Chessboard(_) => "board and target".to_owned(),
         }
     }

@@ -4,15 +4,19 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::options::GameOptions;
+use super::unused;
 use crate::base::error::{Locate, Result, refuse, require, unknown};
 use crate::base::params::{Entry, Params};
 use crate::chessboard::{self, Chessboard};
 use crate::formats::games::array::Array;
-use crate::formats::games::interpret::{interpret, interpret_pair};
+use crate::formats::games::interpret::{interpret, interpret_pair, interpret_rule};
 use crate::formats::games::{self, Hints, Reading};
-use crate::formats::{edges, graph6, text};
+use crate::formats::{graph6, graphs, remark, text};
 use crate::hats::{self, Graph, Hats};
 use crate::nonlocal::{self, Nonlocal, Scenario};
+
+/// The start of the line in a game's account that names the vertices of a graph file.
+const VERTICES: &str = "the players, from 0, are the file's ";
 
 /// Gives the bytes of the file with this name.
 pub type Files<'a> = &'a dyn Fn(&str) -> Result<Vec<u8>>;
@@ -93,7 +97,11 @@ impl Game {
 
     /// The nonlocal game with these coefficients: by default `[a][b][x][y]`, as in a file.
     pub fn from_array(coefficients: Array, options: &GameOptions) -> Result<Self> {
-        Self::of_reading("array", interpret(coefficients, &hints(options))?, options)
+        let mut reading = interpret(coefficients, &hints(options))?;
+        if options.array.is_some() {
+            reading.assumed.push(unused::option("array", "one array"));
+        }
+        Self::of_reading("array", reading, options)
     }
 
     /// The nonlocal game with a distribution `[x][y]` and payoffs `[a][b][x][y]`.
@@ -102,7 +110,11 @@ impl Game {
         payoffs: Array,
         options: &GameOptions,
     ) -> Result<Self> {
-        Self::of_reading("arrays", interpret_pair(distribution, payoffs, &hints(options))?, options)
+        let mut reading = interpret_pair(distribution, payoffs, &hints(options))?;
+        if options.array.is_some() {
+            reading.assumed.push(unused::option("array", "two arrays"));
+        }
+        Self::of_reading("arrays", reading, options)
     }
 
     /// The nonlocal game that is won when `wins(questions, answers)`. `answers[player][question]`
@@ -122,11 +134,11 @@ impl Game {
         options: &GameOptions,
         wins: impl FnMut(&[usize], &[usize]) -> bool,
     ) -> Result<Self> {
-        Self::of_reading(
-            "predicate",
-            games::interpret::interpret_rule(Scenario::new(answers)?, distribution, wins)?,
-            options,
-        )
+        let mut reading = interpret_rule(Scenario::new(answers)?, distribution, wins)?;
+        for name in unused::reading_options(options) {
+            reading.assumed.push(unused::option(name, "a predicate"));
+        }
+        Self::of_reading("predicate", reading, options)
     }
 
     /// The name or file that the game was opened by.
@@ -149,70 +161,81 @@ impl Game {
         is_file: impl Fn(&str) -> bool,
         files: Files,
     ) -> Result<Self> {
-        let (entry, params) = match Spec::parse(spec, is_file)? {
+        match Spec::parse(spec, is_file)? {
             Spec::File(name) => {
-                return Self::of_reading(
-                    name,
-                    games::read(&files(name)?, &hints(options)).at(name)?,
-                    options,
-                );
+                let reading = games::read(&files(name)?, &hints(options)).at(name)?;
+                Self::of_reading(name, reading, options)
             }
-            Spec::Builtin(entry, params) => (entry, params),
-        };
-        let for_files = options.notation.is_some()
-            || [&options.axes, &options.answers, &options.array]
-                .iter()
-                .any(|given| given.is_some());
+            Spec::Builtin(entry, params) => Self::builtin(spec, entry, &params, options, files),
+        }
+    }
+
+    fn builtin(
+        spec: &str,
+        entry: &Entry,
+        params: &Params,
+        options: &GameOptions,
+        files: Files,
+    ) -> Result<Self> {
         require!(
-            !for_files,
+            unused::reading_options(options).is_empty(),
             "--notation, --axes, --answers and --array are for files, and {} is built in",
             entry.name
         );
         let mut account = vec![entry.about.to_owned(), format!("source: {}", entry.source)];
-        if let Some(builtin) =
-            nonlocal::games::ALL.iter().find(|game| game.entry.name == entry.name)
-        {
-            return Self::of_reading(
-                spec,
-                Reading {
-                    game: (builtin.build)(&params).at(entry.name)?,
-                    account,
-                    assumed: vec![],
-                },
-                options,
-            );
+        let mut assumed = Vec::from_iter(unused::parameter(entry, params));
+        let nonlocal = nonlocal::games::ALL.iter().find(|game| game.entry.name == entry.name);
+        if let Some(builtin) = nonlocal {
+            let game = (builtin.build)(params).at(entry.name)?;
+            return Self::of_reading(spec, Reading { game, account, assumed }, options);
         }
+
         require!(
             options.repeat.is_none() && !options.minimize,
             "--repeat and --minimize are for nonlocal games, not for {}",
             entry.name
         );
         let family = if entry.name == hats::ENTRY.name {
-            Family::Hats(
-                graph(&params, files, &mut account)
-                    .and_then(|graph| Hats::from_params(graph, &params))
-                    .at(entry.name)?,
-            )
+            let graph = graph(params, files, &mut account, &mut assumed).at(entry.name)?;
+            Family::Hats(Hats::from_params(graph, params).at(entry.name)?)
         } else {
-            Family::Chessboard(Chessboard::from_params(&params).at(entry.name)?)
+            Family::Chessboard(Chessboard::from_params(params).at(entry.name)?)
         };
-        Ok(Self { name: spec.to_owned(), family, account, assumed: vec![] })
+        Ok(Self { name: spec.to_owned(), family, account, assumed })
     }
 
-    fn of_reading(
-        name: &str,
-        Reading { mut game, account, assumed }: Reading,
-        options: &GameOptions,
-    ) -> Result<Self> {
+    fn of_reading(name: &str, reading: Reading, options: &GameOptions) -> Result<Self> {
+        let Reading { mut game, account, mut assumed } = reading;
         game.minimize |= options.minimize;
+        let mut name = name.to_owned();
         let copies = options.repeat.unwrap_or(1);
-        let name = if copies > 1 { format!("{name} × {copies}") } else { name.to_owned() };
-        Ok(Self {
-            name,
-            family: Family::Nonlocal(Arc::new(game.repeated(copies)?)),
-            account,
-            assumed,
-        })
+        if copies > 1 {
+            name = format!("{name} × {copies}");
+            assumed.extend(game.repetition_remark().map(str::to_owned));
+        }
+        let family = Family::Nonlocal(Arc::new(game.repeated(copies)?));
+        Ok(Self { name, family, account, assumed })
+    }
+
+    /// What each player is called; `None` for the chessboard, whose strategy is one decoder.
+    pub(super) fn player_names(&self) -> Option<Vec<String>> {
+        match &self.family {
+            Family::Nonlocal(game) => {
+                Some((0..game.scenario.players()).map(|player| player.to_string()).collect())
+            }
+            Family::Hats(game) => {
+                let usual = || (0..game.players()).map(|player| game.player_name(player)).collect();
+                let in_file = self.vertex_names().filter(|names| names.len() == game.players());
+                Some(in_file.unwrap_or_else(usual))
+            }
+            Family::Chessboard(_) => None,
+        }
+    }
+
+    /// The names in a graph file. They are no part of the rules, so only the account stores them.
+    fn vertex_names(&self) -> Option<Vec<String>> {
+        let names = self.account.iter().find_map(|line| line.strip_prefix(VERTICES))?;
+        Some(names.split(", ").map(str::to_owned).collect())
     }
 
     /// The nonlocal game, for a question that only those can be asked.
@@ -244,17 +267,24 @@ fn hints(options: &GameOptions) -> Hints<'_> {
     }
 }
 
-fn graph(params: &Params, files: Files, account: &mut Vec<String>) -> Result<Graph> {
+fn graph(
+    params: &Params,
+    files: Files,
+    account: &mut Vec<String>,
+    assumed: &mut Vec<String>,
+) -> Result<Graph> {
     match ["graph", "g6", "file"].map(|key| params.given(key)) {
         [_, None, None] => Graph::named(params.text("graph")),
         [None, Some(line), None] => graph6::read(line).at("g6"),
         [None, None, Some(name)] => {
-            let (graph, names) = edges::read(&files(name)?).at(name)?;
-            account.extend(
-                (!names.is_empty())
-                    .then(|| format!("the players, from 0, are the file's {}", names.join(", "))),
-            );
-            Ok(graph)
+            let file = graphs::read(&files(name)?).at(name)?;
+            if !file.names.is_empty() {
+                // Only the separators may be a comma and a space.
+                let names: Vec<_> = file.names.iter().map(|name| name.replace(", ", ",")).collect();
+                account.push(format!("{VERTICES}{}", names.join(", ")));
+            }
+            assumed.extend(remark::about(name, file.notes));
+            Ok(file.graph)
         }
         _ => refuse!("give only one of graph, g6 and file"),
     }

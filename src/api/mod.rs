@@ -8,6 +8,7 @@ mod matrix;
 mod options;
 mod store;
 mod strategy;
+mod unused;
 mod verbs;
 
 pub use analysis::{Experiment, PValue};

@@ -3,7 +3,6 @@
 pub mod board;
 pub mod counts;
 pub mod csv_out;
-pub mod edges;
 pub mod games;
 pub mod graph6;
 pub mod latex;

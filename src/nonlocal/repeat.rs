@@ -33,6 +33,18 @@ impl Nonlocal {
         Ok(game)
     }
 
+    /// What to tell somebody who repeats this game, unless the result is the chance to win every copy.
+    pub fn repetition_remark(&self) -> Option<&'static str> {
+        if self.weights.numerators.iter().any(|&weight| weight < 0) {
+            return Some(
+                "--repeat multiplies the copies' weights, and this game has negative ones: two negative weights make a positive one, so the value is not that of winning every copy",
+            );
+        }
+        (!self.is_win_or_lose()).then_some(
+            "--repeat multiplies the copies' weights; this game's rounds are not just won or lost, so the value is an expected product, not the chance of winning every copy",
+        )
+    }
+
     fn beside(self, other: &Self) -> Result<Self> {
         let (first, second) = (&self.scenario, &other.scenario);
         let (mut answers, mut entries, mut inputs) = (vec![], vec![(0, 0)], vec![(0, 0)]);

@@ -7,8 +7,8 @@ fn counts_boards_and_strategies() {
     let lab = Lab::new();
     lab.write("counts", "Run 7\nA;B;X;Y;Count;Remarks\n0;0;0;0;5;fine\n0;0;1;1;2;\n");
     assert_eq!(
-        lab.json("pvalue chsh --counts counts"),
-        lab.json("pvalue chsh --wins 5 --rounds 7")
+        lab.json("pvalue chsh --counts counts")["p"],
+        lab.json("pvalue chsh --wins 5 --rounds 7")["p"]
     );
     lab.write("counts", "x,y,a,b\n0,0,0,0\n1,1,0,0\n");
     lab.refuses("pvalue chsh --counts counts", "no column called count");
@@ -23,4 +23,24 @@ fn counts_boards_and_strategies() {
     );
     lab.write("strategy", "[[0, 1, 4], [1, 2, 0]]");
     lab.refuses("eval magic-square --strategy strategy", "player 0, question 2");
+}
+
+#[test]
+fn parameters_that_do_less_than_they_seem_to_get_a_remark() {
+    let lab = Lab::new();
+    for (game, remark) in [
+        ("chsh:tilt=1 --repeat 2", "two negative weights make a positive one"),
+        ("chsh:bias=0.9,p=0.5,q=0.5", "bias has no effect"),
+        ("chsh:bias=0.9,p=0.5", "second player only"),
+        ("random:range=5", "range has no effect"),
+        ("hats:graph=K2,rule=pass,k=1", "k has no effect"),
+        ("hats:graph=K2,rule=any,k=2", "rule=any has no effect"),
+    ] {
+        assert!(lab.run(&format!("solve {game}")).contains(remark), "{game}");
+    }
+    lab.write("payoffs", r#"{"questions": [1], "answers": [2], "terms": [[[0], [0], 3]]}"#);
+    assert!(lab.run("solve payoffs --repeat 2").contains("an expected product"));
+    assert!(lab.json("solve chsh:bias=0.9 --repeat 2")["notes"].is_null());
+    lab.refuses("pvalue chsh --wins 1 --rounds 2 --rate 0.9", "--rate");
+    lab.refuses("pvalue chsh --target-p 0.1 --rounds 9", "--rounds");
 }
