@@ -1,5 +1,7 @@
 //! The questions that follow a value.
 
+use std::path::Path;
+
 use num_traits::One;
 use serde::Serialize;
 
@@ -8,7 +10,8 @@ use super::options::SolveOptions;
 use crate::base::control::Control;
 use crate::base::error::{Error, Locate, Result, require};
 use crate::base::exact::{Rational, as_text, integer};
-use crate::formats::counts;
+use crate::formats::counts::{self, Counts};
+use crate::formats::{remark, text};
 use crate::nonlocal::{self, Facet, log10_tail, rounds_needed};
 use crate::sampling::{MAX_ROUNDS, check_rounds};
 
@@ -55,6 +58,9 @@ pub struct PValue {
     pub bound: Rational,
     /// When the p-value is valid.
     pub assumptions: &'static str,
+    /// Remarks that qualify the result, such as a warning that the questions were drawn otherwise.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
 }
 
 impl Game {
@@ -75,40 +81,51 @@ impl Game {
             "a p-value needs a game whose rounds are won or lost, and {} has other weights; write it with a win predicate, or as a distribution with payoffs of 0 and 1",
             self.name
         );
-        let counted = |path: &std::path::Path| {
-            counts::read(&crate::formats::text::read(path)?, self.nonlocal("a file of counts")?)
-                .at(path.display())
-        };
+        let mut notes = self.notes();
         let score = match experiment {
             Experiment::Score { wins, rounds } => Some((*wins, *rounds)),
-            Experiment::Counts(path) => Some(counted(path)?),
+            Experiment::Counts(path) => {
+                let counts = self.read_counts(path)?;
+                notes.extend(counts.notes);
+                Some((counts.wins, counts.rounds))
+            }
             Experiment::Planned { .. } => None,
         };
         if let Some((wins, rounds)) = score {
             check_rounds(rounds)?;
             require!(wins <= rounds, "{wins} wins are more than the {rounds} rounds");
         }
-        let mut bound = self.solve(&SolveOptions::default(), control)?.bound;
-        // A game that was rounded may be a little easier than its table.
-        let rounding = self
-            .as_nonlocal()
-            .and_then(|game| game.rounding.as_ref())
-            .filter(|rounding| rounding.effect > 1e-12);
-        bound = rounding
-            .and_then(|rounding| Rational::from_float(rounding.effect))
-            .map_or(bound.clone(), |effect| (bound + effect).min(integer(1)));
-        let (wins, rounds) = match (score, experiment) {
-            (None, Experiment::Planned { p, rate }) => plan(p, rate, &bound)?,
+        let bound = self.bound_on_one_round(control)?;
+        let (wins, rounds) = match experiment {
+            Experiment::Planned { p, rate } => plan(p, rate, &bound)?,
             _ => score.unwrap_or_default(),
         };
         let log10_p = log10_tail(wins, rounds, &bound);
-        Ok(PValue {
-            p: libm::exp10(log10_p),
-            log10_p,
-            wins,
-            rounds,
-            bound,
-            assumptions: ASSUMPTIONS,
+        let p = libm::exp10(log10_p);
+        Ok(PValue { p, log10_p, wins, rounds, bound, assumptions: ASSUMPTIONS, notes })
+    }
+
+    /// The counts in a file, with a warning among their notes if the questions do not fit the game.
+    fn read_counts(&self, path: &Path) -> Result<Counts> {
+        let game = self.nonlocal("a file of counts")?;
+        let mut counts = counts::read(&text::read(path)?, game).at(path.display())?;
+        check_rounds(counts.rounds)?;
+        counts.notes = remark::about(path.display(), counts.notes);
+        counts.notes.extend(game.frequency_warning(&counts.asked));
+        Ok(counts)
+    }
+
+    fn bound_on_one_round(&self, control: &Control) -> Result<Rational> {
+        let bound = self.solve(&SolveOptions::default(), control)?.bound;
+        // A game that was rounded may be a little easier than its table.
+        let effect = self
+            .as_nonlocal()
+            .and_then(|game| game.rounding.as_ref())
+            .filter(|rounding| rounding.effect > 1e-12)
+            .and_then(|rounding| Rational::from_float(rounding.effect));
+        Ok(match effect {
+            Some(effect) => (bound + effect).min(integer(1)),
+            None => bound,
         })
     }
 

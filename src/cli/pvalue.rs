@@ -22,7 +22,7 @@ pub struct Pvalue {
     #[arg(long, value_name = "N", requires = "rounds")]
     wins: Option<u64>,
     /// The rounds played
-    #[arg(long, value_name = "N", requires = "wins")]
+    #[arg(long, value_name = "N", requires = "wins", conflicts_with_all = ["counts", "target_p"])]
     rounds: Option<u64>,
     /// A CSV with a header such as x,y,a,b,count
     #[arg(long, value_name = "FILE")]
@@ -31,7 +31,7 @@ pub struct Pvalue {
     #[arg(long, visible_alias = "p", value_name = "P", value_parser = exact::parse)]
     target_p: Option<Rational>,
     /// With --target-p: the share of rounds that will be won [default: 1]
-    #[arg(long, requires = "target_p", value_parser = exact::parse)]
+    #[arg(long, requires = "target_p", conflicts_with_all = ["wins", "counts"], value_parser = exact::parse)]
     rate: Option<Rational>,
     /// Use the bound that has been proved after this long; the p-value stays valid
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
@@ -59,14 +59,16 @@ impl Pvalue {
             tiny => format!("{:.4}e{}", 10f64.powf(tiny - tiny.floor()), tiny.floor()),
         };
         terminal.answer(&result, || {
-            vec![
+            let mut rows = vec![
                 row("p", format!("{p}, the exact binomial tail")),
                 row("log10 p", format!("{:.4}", result.log10_p)),
                 row("wins", result.wins),
                 row("rounds", result.rounds),
                 row("bound", format!("{}, proved", readable(&result.bound))),
                 row("assumes", result.assumptions),
-            ]
+            ];
+            rows.extend(result.notes.iter().map(|note| row("note", note)));
+            rows
         })
     }
 }

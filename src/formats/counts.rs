@@ -1,49 +1,73 @@
 //! The counts of an experiment: `x,y,a,b,count`, or one round a row without the count.
 
+use std::collections::BTreeSet;
+
 use super::long::Long;
-use super::{sheet, text};
-use crate::base::error::{Error, Result, require};
+use super::sheet::{self, Row};
+use super::text;
+use crate::base::error::{Error, Result, refuse, require};
+use crate::base::radix;
 use crate::nonlocal::Nonlocal;
 
-/// The rounds won, and the rounds played.
-pub fn read(bytes: &[u8], game: &Nonlocal) -> Result<(u64, u64)> {
-    let table = Long::find(
-        &mut sheet::parse(&text::decode(bytes)?)?,
-        &["count", "counts", "n", "events", "frequency"],
-    )?;
-    let table = table.ok_or_else(|| Error::input("there is no header such as x,y,a,b,count"))?;
-    let (scenario, named) = (&game.scenario, table.questions.len());
-    require!(
-        named == scenario.players(),
-        "the header names {named} players, but the game has {}",
-        scenario.players()
-    );
-    let distinct: std::collections::BTreeSet<_> = table.rows.iter().map(|row| &row.cells).collect();
-    let is_log = distinct.len() < table.rows.len();
-    require!(
-        table.last.is_some() || is_log,
-        "there is no column called count, and no row repeats as in a list of single rounds"
-    );
-    let (mut wins, mut rounds) = (0, 0u64);
-    for row in &table.rows {
-        let (questions, answers) =
-            (Long::indices(row, &table.questions)?, Long::indices(row, &table.answers)?);
-        let count = table.last.map_or(Ok(1), |column| row.index(column))? as u64;
-        let line = row.line;
+const COUNT_COLUMNS: [&str; 5] = ["count", "counts", "n", "events", "frequency"];
+
+#[derive(Default)]
+pub struct Counts {
+    pub wins: u64,
+    pub rounds: u64,
+    /// The rounds in which each of the game's inputs was asked.
+    pub asked: Vec<u64>,
+    /// What was skipped or assumed.
+    pub notes: Vec<String>,
+}
+
+pub fn read(bytes: &[u8], game: &Nonlocal) -> Result<Counts> {
+    let mut rows = sheet::parse(&text::decode(bytes)?)?;
+    let table = Long::find(&mut rows, &COUNT_COLUMNS)?
+        .ok_or_else(|| Error::input("there is no header such as x,y,a,b,count"))?;
+    let named = table.questions.len();
+    let players = game.scenario.players();
+    require!(named == players, "the header names {named} players, but the game has {players}");
+
+    let mut counts = Counts { asked: vec![0; game.scenario.inputs()], ..Counts::default() };
+    if table.last.is_none() {
+        let different: BTreeSet<_> = table.rows.iter().map(|row| &row.cells).collect();
         require!(
-            scenario.has(&questions, &answers),
+            different.len() < table.rows.len(),
+            "there is no column called count, and no row repeats as in a list of single rounds"
+        );
+        counts.notes.push("there is no column called count, so each row is one round".to_owned());
+    }
+    for row in &table.rows {
+        counts.add(row, &table, game)?;
+    }
+    Ok(counts)
+}
+
+impl Counts {
+    fn add(&mut self, row: &Row, table: &Long, game: &Nonlocal) -> Result<()> {
+        let line = row.line;
+        let questions = Long::indices(row, &table.questions)?;
+        let answers = Long::indices(row, &table.answers)?;
+        let count = table.last.map_or(Ok(1), |column| row.index(column))? as u64;
+        require!(
+            game.scenario.has(&questions, &answers),
             "line {line}: the game has no answers {answers:?} to the questions {questions:?}; both count from 0"
         );
-        let asked = game.tickets[crate::base::radix::number(&questions, &scenario.questions())] > 0;
+        let input = radix::number(&questions, &game.scenario.questions());
         require!(
-            asked || count == 0,
+            game.tickets[input] > 0 || count == 0,
             "line {line}: the game never asks the questions {questions:?}"
         );
-        rounds = rounds.checked_add(count).ok_or_else(|| {
-            Error::input(format!("line {line}: the counts add up to more than 64 bits hold"))
-        })?;
-        wins +=
-            count * u64::from(game.weights.numerators[scenario.index(&questions, &answers)] > 0);
+
+        let Some(rounds) = self.rounds.checked_add(count) else {
+            refuse!("line {line}: the counts add up to more than 64 bits hold");
+        };
+        self.rounds = rounds;
+        self.asked[input] += count;
+        if game.weights.numerators[game.scenario.index(&questions, &answers)] > 0 {
+            self.wins += count;
+        }
+        Ok(())
     }
-    Ok((wins, rounds))
 }

@@ -26,6 +26,19 @@ fn counts_boards_and_strategies() {
 }
 
 #[test]
+fn questions_that_were_drawn_otherwise_get_a_warning() {
+    let lab = Lab::new();
+    let skewed = lab.run("pvalue chsh --counts @/tests/faults/counts-skewed.csv");
+    assert!(skewed.contains("warning: the questions were not drawn uniformly"), "{skewed}");
+    assert!(skewed.contains("[1, 1] came up in 3 of 303 rounds"), "{skewed}");
+    assert!(lab.json("pvalue chsh --counts @/examples/counts.csv")["notes"].is_null());
+
+    lab.write("counts", "x,y,a,b,count\n0,0,0,0,81\n0,1,0,0,9\n1,0,0,0,9\n1,1,0,0,1\n");
+    assert!(lab.json("pvalue chsh:bias=0.9 --counts counts")["notes"].is_null());
+    assert!(lab.json("pvalue chsh --counts counts")["notes"].is_array());
+}
+
+#[test]
 fn parameters_that_do_less_than_they_seem_to_get_a_remark() {
     let lab = Lab::new();
     for (game, remark) in [

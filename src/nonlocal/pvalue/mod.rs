@@ -3,6 +3,8 @@
 //! If no round can be won with probability above `β`, whatever happened before it, then the
 //! number of wins is dominated by a binomial variable (Elkouss and Wehner, arXiv:1510.07233).
 
+mod frequencies;
+
 use std::f64::consts::{LN_10, TAU};
 
 use libm::{lgamma, log, log1p};
