@@ -52,12 +52,14 @@ def evaluate(
 ) -> Evaluation:
     """One joint strategy: a table per player, a `Solution`, a name such as `"riddler"`, or a file."""
     opened = native(game, options)
+    notes: list[str] = []
     if isinstance(strategy, (str, os.PathLike)):
-        strategy = opened.strategy(os.fspath(strategy))
+        strategy, notes = opened.strategy(os.fspath(strategy))
     tables = strategy.strategy if isinstance(strategy, Solution) else strategy
     fields = _fields(opened.evaluate(tables, settings(rounds=rounds, seed=seed), threads))
     if estimate := fields.get("estimate"):
         fields["estimate"] = Estimate(**{**estimate, "rate": fraction(estimate["rate"])})
+    fields["notes"] = fields.get("notes", []) + notes
     return Evaluation(**fields)
 
 

@@ -142,8 +142,8 @@ impl Game {
             .collect())
     }
 
-    fn strategy(&self, py: Python, name_or_file: &str) -> PyResult<Strategy> {
-        run(py, 0, |control| self.0.strategy(name_or_file, control))
+    fn strategy(&self, py: Python, name_or_file: &str) -> PyResult<(Strategy, Vec<String>)> {
+        run(py, 0, |control| self.0.strategy_with_notes(name_or_file, control))
     }
 
     fn evaluate(

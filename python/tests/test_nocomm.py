@@ -127,6 +127,14 @@ def test_results_pickled_before_they_had_notes_still_open():
     assert pickle.loads(pickle.dumps(face)) == nocomm.facet("chsh")
 
 
+def test_remarks_on_files_are_among_the_notes(tmp_path):
+    path = tmp_path / "file.txt"
+    path.write_text("My best try\nBob: 0 1\nAlice: 0 0\n")
+    assert "line 1 was skipped" in nocomm.evaluate("chsh", path).notes[0]
+    path.write_text("x,y,a,b,count\n0,0,0,0,100\n")
+    assert "not drawn uniformly" in nocomm.pvalue("chsh", counts=path).notes[0]
+
+
 def test_games_and_results_can_be_pickled():
     for spec in ("chsh:bias=1/3", "hats:graph=P3", "chessboard:squares=3"):
         solution = nocomm.solve(spec)

@@ -1,12 +1,15 @@
 //! Strategies by name, and from files.
 
+use std::collections::BTreeMap;
+
 use super::game::{Family, Files, Game};
-use super::options::SolveOptions;
+use super::options::{GameOptions, SolveOptions};
 use crate::base::control::Control;
-use crate::base::error::{Locate, Result, refuse};
+use crate::base::error::{Locate, Result, quoted, refuse};
 use crate::base::outcome::Strategy;
 use crate::chessboard::Decoder;
-use crate::formats::strategy;
+use crate::formats::remark;
+use crate::formats::strategy::{self, Names, StrategyFile};
 use crate::hats;
 
 impl Game {
@@ -25,6 +28,15 @@ impl Game {
         self.strategy_from(name_or_file, &super::read_from_disk, control)
     }
 
+    /// As [`Game::strategy`], with a remark on each thing in the file that was skipped or assumed.
+    pub fn strategy_with_notes(
+        &self,
+        name_or_file: &str,
+        control: &Control,
+    ) -> Result<(Strategy, Vec<String>)> {
+        self.strategy_with_notes_from(name_or_file, &super::read_from_disk, control)
+    }
+
     pub(crate) fn is_strategy_name(name: &str) -> bool {
         ["riddler", "sum", "xor", "constant", "best"].contains(&name)
     }
@@ -35,6 +47,25 @@ impl Game {
         files: Files,
         control: &Control,
     ) -> Result<Strategy> {
+        Ok(self.strategy_with_notes_from(name, files, control)?.0)
+    }
+
+    pub(crate) fn strategy_with_notes_from(
+        &self,
+        name: &str,
+        files: Files,
+        control: &Control,
+    ) -> Result<(Strategy, Vec<String>)> {
+        if Self::is_strategy_name(name) {
+            return Ok((self.named_strategy(name, control)?, vec![]));
+        }
+        let bytes = files(name)
+            .at("the strategy is not riddler, sum, xor, constant or best, so it must be a file")?;
+        let file = self.strategy_in(&bytes).at(name)?;
+        Ok((file.strategy, remark::about(name, file.notes)))
+    }
+
+    fn named_strategy(&self, name: &str, control: &Control) -> Result<Strategy> {
         match (&self.family, name) {
             (_, "best") => Ok(self.solve(&SolveOptions::default(), &control.aside())?.strategy),
             (Family::Hats(game), "riddler" | "sum" | "constant") => {
@@ -45,26 +76,35 @@ impl Game {
             (Family::Nonlocal(game), "constant") => {
                 Ok(game.scenario.questions().into_iter().map(|count| vec![0; count]).collect())
             }
-            _ if Self::is_strategy_name(name) => {
-                refuse!("{} has no strategy called {name}; give a file, or best", self.name)
-            }
-            _ => self
-                .strategy_in(&files(name).at(
-                    "the strategy is not riddler, sum, xor, constant or best, so it must be a file",
-                )?)
-                .at(name),
+            _ => refuse!("{} has no strategy called {name}; give a file, or best", self.name),
         }
     }
 
-    pub(crate) fn strategy_in(&self, bytes: &[u8]) -> Result<Strategy> {
-        let names = |player: usize| self.as_nonlocal()?.answer_names.get(&player);
-        let mut strategy = strategy::read(bytes, |player, word| {
-            names(player)?.iter().position(|name| name.eq_ignore_ascii_case(word))
-        })?;
-        // A decoder is one table, however many lines it takes.
-        if matches!(self.family, Family::Chessboard(_)) {
-            strategy = vec![strategy.concat()];
+    pub(crate) fn strategy_in(&self, bytes: &[u8]) -> Result<StrategyFile> {
+        let no_names = BTreeMap::new();
+        let names = Names {
+            players: self.player_names(),
+            answers: self.as_nonlocal().map_or(&no_names, |game| &game.answer_names),
+        };
+        let mut file = strategy::read(bytes, &names)?;
+        if let Some(spec) = &file.game
+            && !self.is_called(spec)
+        {
+            let remark = format!("this was saved for {}, not for {}", quoted(spec), self.name);
+            file.notes.push(remark);
         }
-        Ok(strategy)
+        Ok(file)
+    }
+
+    /// Whether `spec` is this game's name, or another name of the same hat game.
+    fn is_called(&self, spec: &str) -> bool {
+        if spec == self.name {
+            return true;
+        }
+        // Other games may take long to build, and a file that another file names is never opened.
+        let no_files = |name: &str| refuse!("{name} is not opened");
+        spec.starts_with(hats::ENTRY.name)
+            && Self::open_from(spec, &GameOptions::default(), |_| false, &no_files)
+                .is_ok_and(|other| other.as_hats() == self.as_hats())
     }
 }

@@ -30,9 +30,13 @@ pub struct Eval {
 impl Eval {
     pub fn run(self, terminal: &Terminal) -> Result<()> {
         let game = self.game.open()?;
-        let strategy = game.strategy(&self.strategy, &terminal.control)?;
-        let evaluation =
-            game.evaluate(&strategy, &self.options, &terminal.control).at(&self.strategy)?;
+        let (strategy, notes) = game.strategy_with_notes(&self.strategy, &terminal.control)?;
+        let mut evaluation = game
+            .evaluate(&strategy, &self.options, &terminal.control)
+            .at(&self.strategy)
+            // What was skipped may be why the strategy does not fit.
+            .inspect_err(|_| terminal.remark_notes(&notes))?;
+        evaluation.notes.extend(notes);
         terminal.answer(&evaluation, || rows(&game, &evaluation))
     }
 }

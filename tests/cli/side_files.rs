@@ -26,6 +26,95 @@ fn counts_boards_and_strategies() {
 }
 
 #[test]
+fn labels_say_whose_table_is_whose() {
+    let lab = Lab::new();
+    let faults = "--strategy @/tests/faults";
+    assert_eq!(lab.json(&format!("eval hats {faults}/hats-lines-out-of-order.txt"))["value"], "1");
+    let other_key = format!("eval hats:graph=K2,colors=2 {faults}/strategy-other-key.json");
+    assert_eq!(lab.json(&other_key)["value"], "1");
+
+    let eval = |game: &str, text: &str| {
+        lab.write("strategy", text);
+        lab.json(&format!("eval {game} --strategy strategy"))
+    };
+    let in_order = eval("chsh", "0 0\n0 1");
+    assert_ne!(in_order, eval("chsh", "0 1\n0 0"));
+    for text in [
+        "Bob: 0 1\nAlice: 0 0",
+        "B: 0,1\nA: 0,0",
+        "\"Bob:\",0,1\n\"Alice:\",0,0",
+        "Bob;0;1\nAlice;0;0",
+        "bob = [0, 1]\nalice = [0, 0]",
+        "Bob's answers:\n0 1\nAlice's answers:\n0 0",
+        "Answers of Bob: 0 1\nAnswers of Alice: 0 0",
+        "# Bob\n0 1\n# Alice\n0 0",
+        "0 1 # player 1\n0 0 # player 0",
+        "0 0 # as Bob does\n0 1 # unlike Alice",
+        "Second player: 0 1\nFirst player: 0 0",
+        "Party 2: 0 1\nParty 1: 0 0",
+        "player 1  0 1\nplayer 0  0 0",
+        "Player 2: 0 1\nPlayer 1: 0 0",
+        r#"{"Bob": [0, 1], "Alice": [0, 0]}"#,
+        r#"{"strategy": {"1": [0, 1], "0": [0, 0]}}"#,
+        r#"{"players": ["Bob", "Alice"], "strategy": [[0, 1], [0, 0]]}"#,
+    ] {
+        assert_eq!(eval("chsh", text), in_order, "{text}");
+    }
+    assert_eq!(
+        eval("magic-square", "Barbara: RGG GRG RRR\nAlice: GGG GRR RGR"),
+        lab.json("eval magic-square --strategy @/examples/student.txt")
+    );
+
+    // Only the first player sees anybody, so the tables do not fit in another order.
+    for (edges, text) in [("bo -> ann", "ann: 0\nbo: 0 1"), ("1 -> 2", "2: 0\n1: 0 1")] {
+        lab.write("edges", edges);
+        assert_eq!(eval("hats:file=edges,colors=2", text)["value"], "3/4");
+    }
+}
+
+#[test]
+fn labels_that_do_not_fit_are_refused() {
+    let lab = Lab::new();
+    for (game, text, cause) in [
+        ("chsh", "Alice: 0 0\nalice: 0 1", "line 2: 'alice' already has a table"),
+        ("chsh", "Bob: 0 0", "no table for player 0"),
+        ("chsh", "Zed: 0 0\nAlice: 0 1", "line 2: 'Alice' is out of order"),
+        ("chsh", "Bob: 0 0\n0 1", "line 1: 'Bob' is out of order"),
+        ("chsh", "0: 0 0\n2: 0 1", "line 2: '2' does not name a player"),
+        ("chsh", "Alice,Bob\n0,0\n0,1", "line 1: the players head columns"),
+        ("chsh", r#"{"version": 2, "game": "chsh", "strategy": []}"#, "later release"),
+        ("hats", "A: 0\nB: 0\nY: 0\nX: 0\nW: 0", "line 3: 'Y' is out of order"),
+        ("chessboard:squares=2", "2: 1 1\n0: 0 0", "line 2: the lines of a decoder"),
+    ] {
+        lab.write("strategy", text);
+        lab.refuses(&format!("eval {game} --strategy strategy"), cause);
+    }
+}
+
+#[test]
+fn what_is_skipped_or_assumed_gets_a_remark() {
+    let lab = Lab::new();
+    for (text, remark) in [
+        ("My best try\n0 0\n0 1", "strategy: line 1 was skipped as a title: 'My best try'"),
+        ("A good strategy:\nAlice: 0 0\nBob: 0 1", "line 1 was skipped as a title"),
+        ("Romeo: 0 0\nJuliet: 0 1", "taken in the file's order"),
+        (
+            r#"{"strategy": [[0, 0], [0, 1]], "order": "BA"}"#,
+            "skipped, as they hold no tables: 'order'",
+        ),
+    ] {
+        lab.write("strategy", text);
+        assert!(lab.run("eval chsh --strategy strategy").contains(remark), "{text}");
+    }
+    let saved = "--strategy @/tests/stored/hat-table.json";
+    assert!(lab.json(&format!("eval hats:graph=K3 {saved}"))["notes"].is_null());
+    assert!(lab.run(&format!("eval hats:graph=K3,k=2 {saved}")).contains("saved for 'hats:g6=Bw"));
+
+    lab.write("board", "XOXH\nHT\nTH\n");
+    assert!(lab.shown("chessboard decode --board board").contains("line 1 was skipped as a title"));
+}
+
+#[test]
 fn questions_that_were_drawn_otherwise_get_a_warning() {
     let lab = Lab::new();
     let skewed = lab.run("pvalue chsh --counts @/tests/faults/counts-skewed.csv");

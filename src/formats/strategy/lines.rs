@@ -1,0 +1,138 @@
+//! A strategy as text: a line of answers per player, which may begin with the player's label.
+
+use super::labels::Labels;
+use super::{Names, Table};
+use crate::base::error::{Result, quoted, refuse, require};
+use crate::formats::{remark, sheet, text};
+
+/// A line that holds anything.
+struct Line<'a> {
+    number: usize,
+    text: &'a str,
+    label: Option<String>,
+    words: Vec<String>,
+}
+
+pub fn tables(text: &str, names: &Names, notes: &mut Vec<String>) -> Result<Vec<Table>> {
+    let labels = Labels::new(names.players.as_deref().unwrap_or_default());
+    let mut tables = vec![];
+    let comments = comments(text);
+    let mut commented = vec![];
+    // A label on a line of its own, with that line's number.
+    let mut heading: Option<(usize, String)> = None;
+    for mut line in lines(text)? {
+        let number = line.number;
+        if line.label.is_none() {
+            line.label = take_label(&mut line.words, names, &labels);
+        }
+        if line.words.is_empty() && line.label.as_ref().is_some_and(|label| labels.knows(label)) {
+            require_no_heading(heading)?;
+            heading = line.label.map(|label| (number, label));
+            continue;
+        }
+
+        let is_at_top = tables.is_empty() && heading.is_none();
+        if is_at_top && !line.words.iter().any(|word| names.is_answer(word)) {
+            check_title(&line, &labels)?;
+            notes.push(remark::skipped(number, line.text, "a title"));
+            continue;
+        }
+        require!(!line.words.is_empty(), "line {number}: {} has no answers", quoted(line.text));
+        let label = match line.label {
+            None => heading.take().map(|(_, label)| label),
+            own => require_no_heading(heading.take()).map(|()| own)?,
+        };
+        tables.push(Table { place: format!("line {number}"), label, words: line.words });
+        commented.push(name_in_comment(&comments, number, &labels));
+    }
+    require_no_heading(heading)?;
+
+    // Comments are labels only if they name every table, and nothing else does.
+    if commented.iter().all(Option::is_some) && tables.iter().all(|table| table.label.is_none()) {
+        for (table, name) in tables.iter_mut().zip(commented) {
+            table.label = name;
+        }
+    }
+    Ok(tables)
+}
+
+/// For each line, its comment, and whether that is all the line holds.
+fn comments(text: &str) -> Vec<(&str, bool)> {
+    let mut comments = vec![];
+    for ((_, kept), whole) in text::uncommented(text).zip(text.lines()) {
+        let comment = whole[kept.len()..].trim_matches(['#', '%', '/', ':', ' ', '\t']);
+        comments.push((comment, kept.trim().is_empty()));
+    }
+    comments
+}
+
+/// The player who is named by a comment behind line `number`, or on the line above it.
+fn name_in_comment(comments: &[(&str, bool)], number: usize, labels: &Labels) -> Option<String> {
+    let behind = &comments[number - 1];
+    let above = comments[..number - 1].last().filter(|(_, is_alone)| *is_alone);
+    let mut nearby = [behind].into_iter().chain(above).map(|(comment, _)| *comment);
+    nearby.find(|comment| labels.is_name(comment)).map(str::to_owned)
+}
+
+fn require_no_heading(heading: Option<(usize, String)>) -> Result<()> {
+    if let Some((number, label)) = heading {
+        refuse!("line {number}: no answers follow {}", quoted(&label));
+    }
+    Ok(())
+}
+
+/// Refuses a title that names the players, for then their tables are columns.
+fn check_title(line: &Line, labels: &Labels) -> Result<()> {
+    let mut words = line.label.iter().chain(&line.words);
+    require!(
+        line.words.is_empty() || !words.all(|word| word == "player" || labels.knows(word)),
+        "line {}: the players head columns here; write a line per player",
+        line.number
+    );
+    Ok(())
+}
+
+fn lines(text: &str) -> Result<Vec<Line<'_>>> {
+    let mut lines = vec![];
+    // Without its labels the text is a plain table, with the same line numbers.
+    let mut table = String::new();
+    for (number, text) in text::uncommented(text) {
+        let (label, answers) = if sheet::is_rule(text) { (None, "") } else { split_label(text) };
+        table.extend([answers, "\n"]);
+        lines.push(Line { number, text, label, words: vec![] });
+    }
+    for row in sheet::parse(&table)? {
+        let words = row.cells.iter().flat_map(|cell| cell.split_whitespace());
+        lines[row.line - 1].words.extend(words.map(str::to_owned));
+    }
+    lines.retain(|line| line.label.is_some() || !line.words.is_empty());
+    Ok(lines)
+}
+
+/// The label before a colon or an equals sign, and the rest.
+fn split_label(line: &str) -> (Option<String>, &str) {
+    let Some((label, mut rest)) = line.rsplit_once([':', '=']) else { return (None, line) };
+    // A spreadsheet may have put the label and its colon in quotes.
+    if label.matches('"').count() == 1 {
+        rest = rest.strip_prefix('"').unwrap_or(rest);
+    }
+    let label = label.trim_matches([' ', '\t', ',', ';', '|', '"', '\'', '-', '*']);
+    let rest = rest.trim();
+    let listed = rest.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
+    (Some(label.to_owned()), listed.unwrap_or(rest))
+}
+
+/// Takes a label that has no colon, as in `Alice 0 1` or `player 0  0 1`.
+fn take_label(words: &mut Vec<String>, names: &Names, labels: &Labels) -> Option<String> {
+    let length = if words.first()?.eq_ignore_ascii_case("player") { 2 } else { 1 };
+    let (label, answers) = words.split_at_checked(length)?;
+    let label = label.join(" ");
+    let is_label = !names.is_answer(&label)
+        && labels.knows(&label)
+        && answers.first().is_none_or(|word| names.is_answer(word));
+    if !is_label {
+        return None;
+    }
+    words.drain(..length);
+    Some(label)
+}
