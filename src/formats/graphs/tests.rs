@@ -60,6 +60,8 @@ fn one_path_in_many_spellings() {
         "person,friend\nann,bo\nbo,cy",
         "player1 player2\nplayer2 player3",
         "x y\ny z",
+        "{\n \"edges\": [\n [0, 1],\n [1, 2]]\n}",
+        "IGRAPH U--- 3 2 --\n+ edges:\n0--1 1--2",
         "start mid\nmid end",
         "My graph\nann bo\nbo cy",
         "A path with three vertices\nA B\nB C",
@@ -91,6 +93,8 @@ fn arcs_and_players_without_edges() {
     assert_sees("p edge 3 1\ne 1 2", "[[1], [0], []]");
     assert_sees("4 4\n1 2\n2 1\n2 3\n3 2", "[[1], [0, 2], [1], []]");
     assert_sees("a-b, c, d-e", "[[1], [0], [], [4], [3]]");
+    assert_sees(r#"{"nodes": [0, 1, 2], "edges": [[0, 1]]}"#, "[[1], [0], []]");
+    assert_sees("ann\nbo\ncy", "[[], [], []]");
     assert_sees("a <- b", "[[], [0]]");
     assert_sees("0\n1", "[[], []]");
     // As an adjacency matrix, this is the same graph.
@@ -131,7 +135,11 @@ fn what_could_be_another_graph_is_refused() {
         ("0-1, 5\n1-2, 7", "line 1"),
         ("0 1 {'weight': 2}\n1 2 {}", "line 1"),
         ("{0: [1, 2], 1: [2]}", "keys with values"),
-        ("{\"nodes\": [{\"id\": 0}],\n\"links\": []}", "keys with values"),
+        ("{\"nodes\": [{\"id\": 0}],\n\"links\": []}", "line 1: 'nodes' is not followed"),
+        (r#"{"directed": true, "edges": [[0, 1]]}"#, "keys with values"),
+        (r#"{"edges": [{"source": 0, "target": 1}]}"#, "keys with values"),
+        ("IGRAPH U--- 4 2 --\n+ edges:\n0--1 1--2", "there are 4 vertices"),
+        ("ab\nbc", "no edges"),
         ("Take (0, 1), (1, 2)\n(2, 3)", "line 1"),
         ("New York,Boston\nBoston,Salem", "line 1"),
         ("01 2\n1 3", "one vertex or two"),

@@ -189,7 +189,7 @@ fn no_edges_in_quotes(entries: &[Entry]) -> Result<()> {
     Ok(())
 }
 
-/// A column of words is some other format, unless it plainly counts the players off.
+/// A column of words is some other format, unless it counts the players off or names them.
 fn has_edges(entries: &[Entry]) -> Result<()> {
     if edges(entries).next().is_some() || entries[0].content.order.is_some() {
         return Ok(());
@@ -197,10 +197,13 @@ fn has_edges(entries: &[Entry]) -> Result<()> {
     let names = names(entries);
     let listed: usize = entries.iter().map(|entry| entry.content.vertices.len()).sum();
     let is_plain = |name: &&str| number(name).is_some() || name.len() == 1;
+    // Two letters each, as in `ab` and `bc`, could be edges.
+    let are_words = names.iter().all(|name| name.chars().all(char::is_alphabetic))
+        && names.iter().any(|name| name.chars().count() > 2);
     require!(
         listed > 0
             && names.len() == listed
-            && names.iter().all(is_plain)
+            && (are_words || names.iter().all(is_plain))
             && fits_order(entries, listed),
         "line {}: there are no edges; write one a line, such as 0 1",
         entries[0].line

@@ -1,7 +1,8 @@
 //! What one statement of an edge list says.
 //!
 //! ```text
-//! statement = ["-"] [label] (vertex | edges | list | call | "(" list "," order ")")
+//! statement = ["-"] [label] (vertex | edges | list | call | "(" list "," order ")" | object)
+//! object    = "{" label ":" list, … "}"
 //! call      = function "(" list ")"
 //! list      = "[" edges "]"                    any kind of bracket
 //! edges     = edge, edge, …
@@ -68,8 +69,29 @@ pub fn content(nodes: &[Node], is_alone: bool) -> Result<Content> {
         }
         [Node::Word(label), Node::Equals, rest @ ..] => labelled(label, rest),
         [Node::Word(label), Node::Colon, rest @ ..] if is_label(label) => labelled(label, rest),
+        [Node::Group('{', inside)] if inside.contains(&Node::Colon) => object(inside),
         nodes => unlabelled(nodes, is_alone),
     }
+}
+
+/// A JSON object with one list of edges, and perhaps one of vertices.
+fn object(inside: &[Node]) -> Result<Content> {
+    let mut whole = Content::of_edges(Form::Whole, vec![]);
+    for member in values(inside).collect::<Vec<_>>().chunks(3) {
+        let content = match *member {
+            [Node::Quoted(key), Node::Colon, list @ Node::Group('[', _)] if is_label(key) => {
+                labelled(key, std::slice::from_ref(list))?
+            }
+            _ => return Err(no_edge(inside)),
+        };
+        require!(
+            content.order.is_none() && (whole.edges.is_empty() || content.edges.is_empty()),
+            "an object may hold one list of edges, and one of vertices"
+        );
+        whole.vertices.extend(content.vertices);
+        whole.edges.extend(content.edges);
+    }
+    Ok(whole)
 }
 
 /// Before a colon, any other word could be a vertex with its neighbours.
@@ -250,7 +272,7 @@ fn no_edge(nodes: &[Node]) -> Error {
         ends => format!("an edge has two ends, but here are {ends}"),
     };
     Error::input(format!(
-        "{cause}; adjacency lists, matrices, weights and JSON objects are not read, and a name with spaces needs quotes"
+        "{cause}; adjacency lists, matrices, weights and node-link JSON are not read, and a name with spaces needs quotes"
     ))
 }
 

@@ -55,7 +55,9 @@ pub fn role(
     later: &BTreeSet<&str>,
 ) -> Result<Role> {
     let Ok(content) = content else {
-        let is_title = statement.is_one_line && !could_hold_edges(statement.text, later);
+        let is_igraph = igraph_order(statement.text).is_some();
+        let is_title =
+            statement.is_one_line && (is_igraph || !could_hold_edges(statement.text, later));
         return Ok(if is_title { Role::Skipped("a title") } else { Role::Data });
     };
     let names: Vec<&str> = content.names().collect();
@@ -141,13 +143,13 @@ fn is_above_header(below: &[Result<Content>]) -> bool {
 
 /// Refuses a title that contradicts the list, which has `order` vertices.
 pub fn check_claims(title: &str, order: usize, has_arcs: bool) -> Result<()> {
-    let title = title.to_lowercase();
-    let words = words(&title);
+    let lowercase = title.to_lowercase();
+    let words = words(&lowercase);
     let stated = |pair: &[&str]| match *pair {
         [word, count] | [count, word] if ORDER_WORDS.contains(&word) => number(count),
         _ => None,
     };
-    let orders: Vec<u64> = words.windows(2).filter_map(stated).collect();
+    let orders: Vec<u64> = words.windows(2).filter_map(stated).chain(igraph_order(title)).collect();
     require!(
         orders.is_empty() || orders.contains(&(order as u64)),
         "this says that there are {} vertices, but the list has {order}; a player without edges needs a line of their own",
@@ -158,6 +160,12 @@ pub fn check_claims(title: &str, order: usize, has_arcs: bool) -> Result<()> {
         "this says that the graph is directed; write each arc as a -> b"
     );
     Ok(())
+}
+
+/// The number of vertices in igraph's summary, `IGRAPH U--- 3 2 --`.
+fn igraph_order(line: &str) -> Option<u64> {
+    let words = words(line.strip_prefix("IGRAPH ")?);
+    words.windows(2).find_map(|pair| number(pair[1]).and(number(pair[0])))
 }
 
 fn words(line: &str) -> Vec<&str> {
