@@ -131,7 +131,10 @@ impl Game {
 
     /// Whether the inequality is a facet of the local polytope, by exact arithmetic.
     pub fn facet(&self, control: &Control) -> Result<Facet> {
-        nonlocal::facet(self.nonlocal("the facet test")?, &nonlocal::Tuning::default(), control)
+        let game = self.nonlocal("the facet test")?;
+        let mut face = nonlocal::facet(game, &nonlocal::Tuning::default(), control)?;
+        face.notes.extend_from_slice(&self.assumed);
+        Ok(face)
     }
 
     /// The best value of any no-signalling box. It is numerical, good to about 10⁻⁷ of the largest weight.

@@ -24,6 +24,8 @@ const MAX_CELLS_AT_ONCE: u64 = 1 << 28;
 /// The value of every pair of strategies in a window. Nothing is computed until cells are asked for.
 pub struct Matrix {
     pub(crate) grid: Grid,
+    /// Remarks on the options and the strategy, beyond the game's own.
+    pub(crate) notes: Vec<String>,
     title: String,
     cells: Cells,
     above: Option<Rational>,
@@ -78,6 +80,7 @@ impl Game {
             "--strategy and --cells flips are for the chessboard's matrix"
         );
         require!(options.draws.is_none() || options.rounds.is_some(), "--draws needs --rounds");
+        let mut notes = options.idle();
         let space: Box<dyn TwoSided> = match &self.family {
             Family::Nonlocal(game) => Box::new(Pair::new(game.clone())?),
             Family::Hats(game) => Box::new(Sides::new(game, family)?),
@@ -87,11 +90,12 @@ impl Game {
                     options.rounds.is_none(),
                     "the chessboard's matrix is one decoder's boards against targets, with nothing to draw; eval takes --rounds"
                 );
-                let strategy = self.strategy_from(
+                let (strategy, on_strategy) = self.strategy_from(
                     options.strategy.as_deref().unwrap_or("best"),
                     files,
                     control,
                 )?;
+                notes.extend(on_strategy);
                 Box::new(BoardTable::new(
                     game,
                     &Decoder::from_strategy(game, strategy)?,
@@ -108,6 +112,7 @@ impl Game {
         });
         Ok(Matrix {
             grid: Grid::new(space, [&window(&options.rows)?, &window(&options.cols)?], sampling)?,
+            notes,
             title: if family == "full" {
                 self.name.clone()
             } else {

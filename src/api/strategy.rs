@@ -25,7 +25,7 @@ impl Game {
     /// # Ok::<(), nocomm::Error>(())
     /// ```
     pub fn strategy(&self, name_or_file: &str, control: &Control) -> Result<Strategy> {
-        self.strategy_from(name_or_file, &super::read_from_disk, control)
+        Ok(self.strategy_with_notes(name_or_file, control)?.0)
     }
 
     /// As [`Game::strategy`], with a remark on each thing in the file that was skipped or assumed.
@@ -34,7 +34,7 @@ impl Game {
         name_or_file: &str,
         control: &Control,
     ) -> Result<(Strategy, Vec<String>)> {
-        self.strategy_with_notes_from(name_or_file, &super::read_from_disk, control)
+        self.strategy_from(name_or_file, &super::read_from_disk, control)
     }
 
     pub(crate) fn is_strategy_name(name: &str) -> bool {
@@ -46,18 +46,17 @@ impl Game {
         name: &str,
         files: Files,
         control: &Control,
-    ) -> Result<Strategy> {
-        Ok(self.strategy_with_notes_from(name, files, control)?.0)
-    }
-
-    pub(crate) fn strategy_with_notes_from(
-        &self,
-        name: &str,
-        files: Files,
-        control: &Control,
     ) -> Result<(Strategy, Vec<String>)> {
+        if name == "best" {
+            let solution = self.solve(&SolveOptions::default(), &control.aside())?;
+            let doubt = "the strategy is the best that was found in time; it is not proved optimal";
+            return Ok((
+                solution.strategy,
+                Vec::from_iter((!solution.proved).then(|| doubt.into())),
+            ));
+        }
         if Self::is_strategy_name(name) {
-            return Ok((self.named_strategy(name, control)?, vec![]));
+            return Ok((self.named_strategy(name)?, vec![]));
         }
         let bytes = files(name)
             .at("the strategy is not riddler, sum, xor, constant or best, so it must be a file")?;
@@ -65,9 +64,8 @@ impl Game {
         Ok((file.strategy, remark::about(name, file.notes)))
     }
 
-    fn named_strategy(&self, name: &str, control: &Control) -> Result<Strategy> {
+    fn named_strategy(&self, name: &str) -> Result<Strategy> {
         match (&self.family, name) {
-            (_, "best") => Ok(self.solve(&SolveOptions::default(), &control.aside())?.strategy),
             (Family::Hats(game), "riddler" | "sum" | "constant") => {
                 hats::named_strategy(game, name)
             }

@@ -91,6 +91,17 @@ impl Game {
         options: &EvalOptions,
         control: &Control,
     ) -> Result<Evaluation> {
+        let (evaluation, played) = self.evaluate_then_play(strategy, options, control)?;
+        played.map(|()| evaluation)
+    }
+
+    /// Also tells how the random rounds ended, as the exact value stands without them.
+    pub(crate) fn evaluate_then_play(
+        &self,
+        strategy: &Strategy,
+        options: &EvalOptions,
+        control: &Control,
+    ) -> Result<(Evaluation, Result<()>)> {
         let seed = options.seed;
         options.rounds.map(check_rounds).transpose()?;
         let (mut evaluation, estimate) = match &self.family {
@@ -116,7 +127,8 @@ impl Game {
         if estimate.is_none() {
             evaluation.notes.extend(options.idle());
         }
-        Ok(Evaluation { estimate: estimate.transpose()?, ..evaluation })
+        let played = estimate.transpose().map(|estimate| evaluation.estimate = estimate);
+        Ok((evaluation, played))
     }
 }
 

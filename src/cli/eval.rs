@@ -2,10 +2,10 @@
 
 use clap::Args;
 
-use super::GameArgs;
 use super::terminal::{Terminal, row};
+use super::{GameArgs, TimeLimit};
 use crate::api::{EvalOptions, Game};
-use crate::base::error::{Locate, Result};
+use crate::base::error::{ErrorKind, Locate, Result};
 use crate::base::exact::{grouped, readable, to_f64};
 use crate::base::outcome::Evaluation;
 
@@ -24,19 +24,28 @@ pub struct Eval {
     #[command(flatten)]
     options: EvalOptions,
     #[command(flatten)]
+    limit: TimeLimit,
+    #[command(flatten)]
     game: GameArgs,
 }
 
 impl Eval {
     pub fn run(self, terminal: &Terminal) -> Result<()> {
         let game = self.game.open()?;
-        let (strategy, notes) = game.strategy_with_notes(&self.strategy, &terminal.control)?;
-        let mut evaluation = game
-            .evaluate(&strategy, &self.options, &terminal.control)
+        let control = &self.limit.control(terminal);
+        let (strategy, notes) = game.strategy_with_notes(&self.strategy, control)?;
+        let (mut evaluation, played) = game
+            .evaluate_then_play(&strategy, &self.options, control)
             .at(&self.strategy)
             // What was skipped may be why the strategy does not fit.
             .inspect_err(|_| terminal.remark_notes(&notes))?;
         evaluation.notes.extend(notes);
+        match played {
+            Err(error) if error.kind() == ErrorKind::Stopped && evaluation.value.is_some() => {
+                evaluation.notes.push("stopped before the rounds were played".to_owned());
+            }
+            other => other?,
+        }
         terminal.answer(&evaluation, || rows(&game, &evaluation))
     }
 }

@@ -58,7 +58,7 @@ impl Matrix {
             .transpose()?;
         let matrix = game.matrix(&self.options, control)?;
         terminal.remark_notes(&game.notes());
-        terminal.remark_notes(&self.options.idle());
+        terminal.remark_notes(&matrix.notes);
         if self.bin.is_some() && picture.is_none() {
             terminal.remark("note: --bin has no effect without --heatmap");
         }

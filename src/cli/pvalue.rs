@@ -51,7 +51,7 @@ impl Pvalue {
                 Experiment::Score { wins: self.wins.unwrap_or(0), rounds: self.rounds.unwrap_or(0) }
             }
         };
-        let control = terminal.control.limited_by(self.time_limit);
+        let control = terminal.within(self.time_limit);
         let result = self.game.open()?.p_value(&experiment, &control)?;
         let p = match result.log10_p {
             -4.0.. => format!("{:.7}", result.p),

@@ -30,6 +30,7 @@ pub fn read(bytes: &[u8], game: &Nonlocal) -> Result<Counts> {
     require!(named == players, "the header names {named} players, but the game has {players}");
 
     let mut counts = Counts { asked: vec![0; game.scenario.inputs()], ..Counts::default() };
+    counts.notes.extend_from_slice(&table.skipped);
     if table.last.is_none() {
         let different: BTreeSet<_> = table.rows.iter().map(|row| &row.cells).collect();
         require!(

@@ -59,6 +59,6 @@ pub fn doubts_solver(game: &Game, claims: Claims) -> bool {
 /// Whether the first revision may have taken these `bytes` for another game than `game`.
 /// `message` is what it remarked on them.
 pub fn doubts_reading(bytes: &[u8], game: &Game, message: &str) -> bool {
-    // Each corrected reading comes with a new remark, but for that of a MAT file's sparse arrays.
-    bytes.starts_with(b"MATLAB") || game.notes().iter().any(|note| !message.contains(note))
+    // Each corrected reading changes the remarks, but for some of a MAT file.
+    bytes.starts_with(b"MATLAB") || game.notes().join("; ") != message
 }

@@ -141,6 +141,16 @@ impl Record {
         self.put("decimal", to_f64(value));
     }
 
+    fn remark(&mut self, notes: &[String]) {
+        for note in notes {
+            let message = self.cells.entry("message".to_owned()).or_default();
+            if !message.is_empty() {
+                message.push_str("; ");
+            }
+            message.push_str(note);
+        }
+    }
+
     pub fn cell(&self, column: &str) -> &str {
         self.cells.get(column).map_or("", String::as_str)
     }
@@ -312,13 +322,10 @@ impl Task {
         let save_bytes = |record: &mut Record, extension, bytes: &[u8]| {
             save(record, extension, &|output| Ok(std::io::Write::write_all(output, bytes)?))
         };
-        record.cells.extend(
-            Some(game.notes().join("; "))
-                .filter(|notes| !notes.is_empty())
-                .map(|notes| ("message".to_owned(), notes)),
-        );
+        record.remark(&game.notes());
         match &self.verb {
             Verb::Solve(options) => {
+                record.remark(&options.idle(&game));
                 let solution = game.solve(options, control)?;
                 record.put_value(&solution.value);
                 record.put("bound", &solution.bound);
@@ -345,6 +352,7 @@ impl Task {
                 };
             }
             Verb::Census(options) => {
+                record.remark(&options.idle(&game));
                 let census = game.census(options, control)?;
                 let (best, count) = if game.as_nonlocal().is_some_and(|game| game.minimize) {
                     &census.counts[0]
@@ -356,10 +364,14 @@ impl Task {
                 save_bytes(record, "csv", &csv_out::census(&census)?)?;
             }
             Verb::Eval(strategy, options) => {
-                let strategy = game.strategy_from(strategy, files, control)?;
+                let (strategy, notes) = game.strategy_from(strategy, files, control)?;
+                record.remark(&notes);
                 control.check()?;
                 let evaluation = game.evaluate(&strategy, options, control)?;
                 evaluation.value.iter().for_each(|value| record.put_value(value));
+                if evaluation.estimate.is_none() {
+                    record.remark(&options.idle());
+                }
                 if let Some(estimate) = &evaluation.estimate {
                     [
                         ("estimate", to_f64(&estimate.rate)),
@@ -375,6 +387,7 @@ impl Task {
             }
             Verb::Matrix(options) => {
                 let (matrix, highest) = (game.matrix_from(options, files, control)?, Mutex::new(0));
+                record.remark(&matrix.notes);
                 save(record, "csv", &|output| {
                     matrix
                         .stream(Some(output), None, control)

@@ -14,8 +14,8 @@ mod other_tools;
 mod outputs;
 mod pictures;
 mod side_files;
-mod stopping;
 mod slow_puzzles;
+mod stopping;
 mod stored;
 mod sweep;
 

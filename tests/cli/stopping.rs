@@ -20,6 +20,8 @@ fn every_long_verb_takes_a_time_limit() {
     }
     assert_eq!(lab.path("").read_dir().unwrap().count(), 0);
 
+    let evaluation = lab.json("eval chsh --strategy constant --rounds 1e12 --time-limit 0.05");
+    assert!(evaluation["value"] == "3/4" && evaluation["estimate"].is_null());
     let face = lab.json("facet random:kind=correlator,questions=43 --time-limit 0");
     assert!(face["facet"].is_null() && face["proved"] == false);
     let solution = lab.json("solve random:kind=correlator,questions=600 --time-limit 0.05");

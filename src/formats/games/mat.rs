@@ -2,7 +2,7 @@
 
 use flate2::read::ZlibDecoder;
 
-use super::array::Array;
+use super::array::{Array, Numbers};
 use super::binary::{self, Kind};
 use super::bundle::{self, Content, Variables};
 use super::{Format, Hints, Reading, Source};
@@ -19,7 +19,6 @@ pub(super) static FORMAT: Format = Format {
 };
 
 const HEADER: usize = 128;
-const DOUBLE: u32 = 9;
 const MATRIX: u32 = 14;
 const COMPRESSED: u32 = 15;
 const CELL_CLASS: u32 = 1;
@@ -27,7 +26,6 @@ const STRUCT_CLASS: u32 = 2;
 const CHAR_CLASS: u32 = 4;
 const SPARSE_CLASS: u32 = 5;
 const DOUBLE_CLASS: u32 = 6;
-const UINT8_CLASS: u32 = 9;
 const UINT64_CLASS: u32 = 15;
 const OPAQUE_CLASS: u32 = 17;
 const LOGICAL_FLAG: u32 = 0x200;
