@@ -4,6 +4,8 @@
 //! axes. Each operator is a combination of that player's slots, so the change of basis goes one
 //! axis at a time.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
 use super::game::{Nonlocal, Weights, too_wide};
@@ -41,53 +43,76 @@ impl Notation {
         if self == Self::Probability { answers } else { answers - 1 }
     }
 
-    /// One player's operators, each as `(slot, sign)` terms.
-    fn operators(self, scenario: &Scenario, player: usize) -> Vec<Vec<(usize, i128)>> {
-        // The first question always gets some answer, so its slots sum to the identity.
-        let identity =
-            self.has_border().then(|| scenario.slots_of(player, 0).map(|slot| (slot, 1)).collect());
-        let own = (0..scenario.answers(player).len()).flat_map(|question| {
-            let slots = scenario.slots_of(player, question);
-            slots.clone().take(self.entries(slots.len())).map(move |slot| match self {
-                Self::Probability | Self::CollinsGisin => vec![(slot, 1)],
-                Self::Correlator | Self::CorrelatorMarginals => vec![(slot, 1), (slot + 1, -1)],
-            })
-        });
-        identity.into_iter().chain(own).collect()
+    /// The length of a player's axis.
+    fn axis(self, scenario: &Scenario, player: usize) -> usize {
+        let own: usize = scenario.answers(player).iter().map(|&count| self.entries(count)).sum();
+        usize::from(self.has_border()) + own
     }
+
+    /// The operators along a player's axis.
+    fn operators(self, scenario: &Scenario, player: usize) -> impl Iterator<Item = Operator> {
+        // The first question always gets some answer, so its slots sum to the identity.
+        let identity = Operator { plus: scenario.slots_of(player, 0), minus: None };
+        let is_signed = matches!(self, Self::Correlator | Self::CorrelatorMarginals);
+        let own = (0..scenario.answers(player).len()).flat_map(move |question| {
+            let slots = scenario.slots_of(player, question);
+            let entries = self.entries(slots.len());
+            let of_slot =
+                move |slot| Operator { plus: slot..slot + 1, minus: is_signed.then_some(slot + 1) };
+            slots.take(entries).map(of_slot)
+        });
+        self.has_border().then_some(identity).into_iter().chain(own)
+    }
+}
+
+/// A sum of some slots, less another.
+struct Operator {
+    plus: Range<usize>,
+    minus: Option<usize>,
 }
 
 /// The game with these coefficients, the first player's axis slowest.
 pub fn convert(scenario: Scenario, notation: Notation, coefficients: Weights) -> Result<Nonlocal> {
     let Weights { numerators: mut table, denominator } = coefficients;
-    let bases: Vec<_> =
-        (0..scenario.players()).map(|player| notation.operators(&scenario, player)).collect();
-    let (given, wanted) = (table.len(), bases.iter().map(Vec::len).product::<usize>());
+    let players = 0..scenario.players();
+    let given = table.len();
+    let wanted: usize = players.clone().map(|player| notation.axis(&scenario, player)).product();
     require!(
         given == wanted && given > 0,
         "there are {given} coefficients, but the scenario takes {wanted}"
     );
-    for (player, operators) in
-        bases.iter().enumerate().rev().filter(|_| notation != Notation::Probability)
-    {
-        let (inner, slots) = (scenario.stride(player), scenario.slots(player));
-        let mut next = vec![0i128; table.len() / operators.len() * slots];
-        for (from, to) in table.chunks(operators.len() * inner).zip(next.chunks_mut(slots * inner))
-        {
-            for (line, terms) in from.chunks(inner).zip(operators) {
-                for &(slot, sign) in terms {
-                    for (sum, &coefficient) in to[slot * inner..].iter_mut().zip(line) {
-                        let next = if sign > 0 {
-                            sum.checked_add(coefficient)
-                        } else {
-                            sum.checked_sub(coefficient)
-                        };
-                        *sum = next.ok_or_else(too_wide)?;
-                    }
+    if notation != Notation::Probability {
+        for player in players.rev() {
+            table = change_axis(&table, &scenario, notation, player).ok_or_else(too_wide)?;
+        }
+    }
+    Nonlocal::from_weights(scenario, Weights { numerators: table, denominator })
+}
+
+/// Turns a player's axis of operators into one of slots, as the later players' axes already are.
+/// `None` if a sum overflows.
+fn change_axis(
+    table: &[i128],
+    scenario: &Scenario,
+    notation: Notation,
+    player: usize,
+) -> Option<Vec<i128>> {
+    let (inner, slots) = (scenario.stride(player), scenario.slots(player));
+    let axis = notation.axis(scenario, player);
+    let mut changed = vec![0i128; table.len() / axis * slots];
+    for (from, to) in table.chunks(axis * inner).zip(changed.chunks_mut(slots * inner)) {
+        for (line, operator) in from.chunks(inner).zip(notation.operators(scenario, player)) {
+            for slot in operator.plus {
+                for (sum, &coefficient) in to[slot * inner..].iter_mut().zip(line) {
+                    *sum = sum.checked_add(coefficient)?;
+                }
+            }
+            if let Some(slot) = operator.minus {
+                for (sum, &coefficient) in to[slot * inner..].iter_mut().zip(line) {
+                    *sum = sum.checked_sub(coefficient)?;
                 }
             }
         }
-        table = next;
     }
-    Nonlocal::from_weights(scenario, Weights { numerators: table, denominator })
+    Some(changed)
 }
