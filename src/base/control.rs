@@ -120,9 +120,9 @@ impl Control {
         if self.deadline.is_some() { self } else { self.with_time_limit(limit) }
     }
 
-    /// Whether other processes compute some of the parts.
-    pub(crate) fn is_shard(&self) -> bool {
-        self.ledger.as_ref().is_some_and(|ledger| !(ledger.owns(0) && ledger.owns(1)))
+    /// Whether this is one of several shards, or their merge.
+    pub(crate) fn is_split(&self) -> bool {
+        self.ledger.as_ref().is_some_and(|ledger| ledger.is_split())
     }
 
     pub(crate) fn check(&self) -> Result<()> {

@@ -69,6 +69,8 @@ pub struct JobName {
 
 /// A record of finished parts, which makes checkpoints and shards.
 pub trait Ledger: Send + Sync {
+    /// Whether this is one of several shards, or their merge.
+    fn is_split(&self) -> bool;
     /// Whether this process should compute a part that is not on record.
     fn owns(&self, part: usize) -> bool;
     fn recall(&self, job: &JobName, part: usize) -> Option<String>;
@@ -157,13 +159,23 @@ pub mod testing {
 
     struct Shard {
         records: Records,
-        index: usize,
+        /// `None` for the merge.
+        index: Option<usize>,
         count: usize,
     }
 
     impl Records {
         /// The control of shard `index` of `count`.
         pub fn shard(&self, index: usize, count: usize) -> Control {
+            self.ledger(Some(index), count)
+        }
+
+        /// The control of the merge of `count` shards.
+        pub fn merge(&self, count: usize) -> Control {
+            self.ledger(None, count)
+        }
+
+        fn ledger(&self, index: Option<usize>, count: usize) -> Control {
             Control::default().with_ledger(Arc::new(Shard { records: self.clone(), index, count }))
         }
 
@@ -186,8 +198,12 @@ pub mod testing {
     }
 
     impl Ledger for Shard {
+        fn is_split(&self) -> bool {
+            self.count > 1
+        }
+
         fn owns(&self, part: usize) -> bool {
-            part % self.count == self.index
+            self.index.is_none_or(|index| part % self.count == index)
         }
 
         fn recall(&self, job: &JobName, part: usize) -> Option<String> {

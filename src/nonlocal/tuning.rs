@@ -32,8 +32,9 @@ pub struct Tuning {
     pub bound_from: u64,
     /// The share of a round's budget that goes to solving suffixes.
     pub suffix_share: f64,
-    /// The least work that goes to estimating a plan.
+    /// The least and the most work that go to estimating a plan.
     pub least_sample: u64,
+    pub most_sample: u64,
     /// The only kind of plan to consider, if any.
     pub only_method: Option<Method>,
 
@@ -91,6 +92,7 @@ impl Default for Tuning {
             bound_from: 1 << 24,
             suffix_share: 0.5,
             least_sample: 1 << 15,
+            most_sample: 1 << 26,
             only_method: None,
             anneal: true,
             anneal_table_bytes: 128 << 20,

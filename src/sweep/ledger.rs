@@ -35,6 +35,10 @@ fn part_key(job: &JobName, part: usize) -> Key {
 }
 
 impl Ledger for JournalLedger {
+    fn is_split(&self) -> bool {
+        self.shard != Shard::WHOLE
+    }
+
     fn owns(&self, part: usize) -> bool {
         self.shard.owns(part)
     }

@@ -76,10 +76,10 @@ impl<'a> Shards<'a> {
 
     /// The control under which the work runs again, with the shards' parts on record.
     fn replay(&self, game: &Game, work: &Long, control: &Control) -> Result<Control> {
-        let (folder, Manifest { identity, .. }) = &self.found[0];
+        let (folder, Manifest { identity, shard, .. }) = &self.found[0];
         let task = u128::from_str_radix(identity, 16).map_err(Error::input).at(folder.display())?;
         let journal = Arc::new(Journal::read(self.folders, control)?);
-        let ledger = JournalLedger::new(journal, task, Shard::WHOLE);
+        let ledger = JournalLedger::new(journal, task, *shard);
         let replay = Replay { ledger, control: control.clone(), explained: Once::new() };
         let is_old = self.found.iter().any(|(_, manifest)| manifest.revision == Revision::FIRST);
         if is_old && work.counts_optima_of(game) {
@@ -103,6 +103,10 @@ impl Replay {
 }
 
 impl Ledger for Replay {
+    fn is_split(&self) -> bool {
+        self.ledger.is_split()
+    }
+
     fn owns(&self, _: usize) -> bool {
         true
     }

@@ -6,7 +6,7 @@
 use num_bigint::BigUint;
 
 use super::planner::{self, Planned, Purpose, best_responses};
-use super::run::{self, Best, Context, Goal, Outcome, Parts, Subsolver};
+use super::run::{self, Best, Context, Goal, Leaf, Outcome, Parts, Subsolver, Tally};
 use crate::base::control::Control;
 use crate::base::error::{Error, Result};
 use crate::base::outcome::Strategy;
@@ -42,6 +42,7 @@ impl<'a> Engine<'a> {
         let Planned { mut outcome, search } =
             planner::plan(tensor, goal, Purpose::Best, self.symmetry, self.context())?;
         if let Some((tree, plan)) = search {
+            outcome.known_to_all = (plan.parts > 1).then(|| plan.target.saturating_sub(1));
             run::maximize(&tree, &plan, goal.allowance, &mut outcome, control)?;
         }
         Ok(outcome)
@@ -63,22 +64,24 @@ impl<'a> Engine<'a> {
         Ok(best)
     }
 
-    /// The number of joint strategies that score `optimum`, each answer counted `copies` times.
+    /// The optimum, which is at least `floor`, and the number of joint strategies that score it,
+    /// each answer counted `copies` times. The higher the floor, the less work.
     pub fn count(
         &self,
         tensor: &Tensor,
         copies: &[Copies],
-        optimum: u128,
+        floor: u128,
         control: &Control,
-    ) -> Result<BigUint> {
+    ) -> Result<Tally> {
         if tensor.players() == 1 {
             let ways = |question| {
                 best_slots(tensor, question).map(|slot| copies[0].of(slot) as usize).sum()
             };
             let ways: Vec<usize> = (0..tensor.scenario.answers(0).len()).map(ways).collect();
-            return Ok(radix::count(&ways));
+            let (_, score) = tensor.best_answers(0, &tensor.scores);
+            return Ok(Tally { score, count: radix::count(&ways) });
         }
-        self.with_parts(tensor, copies, optimum, &mut |parts| run::count(parts, copies, control))
+        self.with_parts(tensor, copies, floor, &mut |parts| run::count(parts, copies, control))
     }
 
     /// Visits `fixed`, extended by each joint strategy that scores `optimum`.
@@ -95,7 +98,7 @@ impl<'a> Engine<'a> {
         let copies = vec![Copies::default(); tensor.players()];
         self.with_parts(tensor, &copies, optimum, &mut |parts| {
             (0..parts.count).try_for_each(|part| {
-                run::for_each_optimal_table(parts, part, &mut |table, _| {
+                run::for_each_table(parts, part, &mut |Leaf { table, .. }| {
                     fixed.push(table.to_vec());
                     self.list(&tensor.after(table), optimum, fixed, visit)?;
                     fixed.pop();
@@ -134,17 +137,17 @@ impl<'a> Engine<'a> {
         }
     }
 
-    /// Plans a search that meets every strategy that scores `optimum`, and hands its parts on.
+    /// Plans a search that meets every strategy that reaches `floor`, and hands its parts on.
     fn with_parts<R>(
         &self,
         tensor: &Tensor,
         copies: &[Copies],
-        optimum: u128,
+        floor: u128,
         search: &mut dyn FnMut(&Parts) -> Result<R>,
     ) -> Result<R> {
-        let (goal, purpose) = (Goal::at_least(optimum), Purpose::Optima { copies });
+        let (goal, purpose) = (Goal::at_least(floor), Purpose::Optima { copies });
         let planned = planner::plan(tensor, goal, purpose, self.symmetry, self.context())?;
-        // Some strategy reaches the optimum, so only a stop leaves nothing to search.
+        // Some strategy reaches the floor, so only a stop leaves nothing to search.
         let (tree, plan) = planned.search.ok_or_else(Error::stopped)?;
         let (parts, _) = Parts::new(&tree, &plan, goal.allowance);
         search(&parts.ok_or_else(Error::stopped)?)
@@ -157,7 +160,7 @@ impl Subsolver for Engine<'_> {
     }
 
     fn count_rest(&self, rest: &Tensor, copies: &[Copies], optimum: u128) -> Result<BigUint> {
-        self.count(rest, copies, optimum, &self.aside)
+        Ok(self.count(rest, copies, optimum, &self.aside)?.count)
     }
 }
 

@@ -9,8 +9,6 @@ mod plan;
 mod planner;
 mod run;
 
-use num_bigint::BigUint;
-
 use super::game::Nonlocal;
 use super::presolve::{Dropping, Split, Subgame};
 use super::tensor::Tensor;
@@ -19,7 +17,7 @@ use crate::base::control::{Control, Pace};
 use crate::base::error::{ErrorKind, Result, recheck};
 use crate::base::outcome::{Effort, Solution, Strategy};
 use engine::Engine;
-use run::Goal;
+use run::{Goal, Tally};
 
 #[derive(Clone, Copy)]
 pub struct Options {
@@ -52,11 +50,22 @@ pub fn solve(
         score += best.score;
         bound += outcome.bound;
         effort += outcome.effort;
-        // A shard cannot know that its best score is the optimum. It nearly always is, so the
-        // shard counts its share anyway; a record of another score's count is never asked for.
-        if options.count && (best.score == outcome.bound || control.is_shard()) {
-            let own = engine.count(&part.tensor, &part.copies, best.score, control);
-            count = count.zip(unless_stopped(own)?).map(|(so_far, own)| so_far * own);
+        if options.count {
+            // A shard does not know the optimum, so shards and their merge count from a score that
+            // they all know of.
+            let shared_floor = outcome.known_to_all.filter(|_| control.is_split());
+            let optimum = (best.score == outcome.bound).then_some(best.score);
+            let own = match shared_floor.or(optimum) {
+                Some(floor) => {
+                    unless_stopped(engine.count(&part.tensor, &part.copies, floor, control))?
+                }
+                None => None,
+            };
+            recheck!(
+                own.as_ref().zip(optimum).is_none_or(|(own, optimum)| own.score == optimum),
+                "the count and the search disagree on the optimum"
+            );
+            count = count.zip(own).map(|(so_far, own)| so_far * own.count);
         }
     }
 
@@ -91,7 +100,7 @@ fn presolve(mut part: Subgame, options: Options, tuning: &Tuning, control: &Cont
     part.cheapest_first()
 }
 
-fn unless_stopped(count: Result<BigUint>) -> Result<Option<BigUint>> {
+fn unless_stopped(count: Result<Tally>) -> Result<Option<Tally>> {
     match count {
         Err(error) if error.kind() == ErrorKind::Stopped => Ok(None),
         other => other.map(Some),

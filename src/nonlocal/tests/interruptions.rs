@@ -19,7 +19,7 @@ fn for_games(cases: u64, check: impl Fn(&Nonlocal, &Truth, &Tuning, &mut Stream)
     for_seeds(cases, |stream| {
         let most = pick(stream, &[64, 300, 1000]);
         let game = any_game(stream, most);
-        let tuning = Tuning { check_every: 1, ..any_tuning(stream) };
+        let tuning = Tuning { check_every: 1, ..any_tuning(stream, &game) };
         pool.install(|| check(&game, &Truth::of(&game), &tuning, stream));
     });
 }

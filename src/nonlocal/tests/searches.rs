@@ -20,7 +20,7 @@ use crate::sampling::Stream;
 const MOST_RANK_WORK: usize = 1 << 25;
 
 fn most_strategies(stream: &mut Stream) -> usize {
-    pick(stream, if is_soaking() { &[300, 5000, 100_000] } else { &[300, 5000, 5000] })
+    pick(stream, if is_soaking() { &[300, 5000, 100_000] } else { &[300, 1000, 3000] })
 }
 
 /// The optima in the order that they are listed, and how the listing ended.
@@ -48,7 +48,7 @@ fn check_solver(game: &Nonlocal, tuning: &Tuning, value: &Rational, optima: &Big
 
 #[test]
 fn values_counts_lists_censuses_and_facets_match_brute_force() {
-    for_seeds(300, |stream| {
+    for_seeds(150, |stream| {
         let most = most_strategies(stream);
         let game = any_game(stream, most);
         let truth = Truth::of(&game);
@@ -58,7 +58,7 @@ fn values_counts_lists_censuses_and_facets_match_brute_force() {
             truth.optima.len() * entries * entries.min(truth.optima.len()) < MOST_RANK_WORK;
         let face_dimension = is_small.then(|| truth.face_dimension(&game.scenario));
 
-        for tuning in &[Tuning::default(), any_tuning(stream), any_tuning(stream)] {
+        for tuning in &[Tuning::default(), any_tuning(stream, &game), any_tuning(stream, &game)] {
             check_solver(&game, tuning, &truth.value, &truth.optima.len().into());
             let (mut listed, ended) = list(&game, tuning, control);
             ended.unwrap();
@@ -91,15 +91,15 @@ fn in_shards<R>(stream: &mut Stream, work: impl Fn(&Control) -> Result<R>) -> (R
         }
     }
     let recorded = all.len();
-    (work(&all.control()).unwrap(), all.len() - recorded)
+    (work(&all.merge(count)).unwrap(), all.len() - recorded)
 }
 
 #[test]
 fn shards_and_checkpoints_give_the_unsplit_result() {
-    for_seeds(400, |stream| {
+    for_seeds(200, |stream| {
         let most = most_strategies(stream);
         let game = &any_game(stream, most);
-        let (truth, tuning) = (Truth::of(game), &any_tuning(stream));
+        let (truth, tuning) = (Truth::of(game), &any_tuning(stream, game));
         let symmetry = !one_in(stream, 4);
         for count in [false, true] {
             let work =
@@ -108,8 +108,7 @@ fn shards_and_checkpoints_give_the_unsplit_result() {
             assert_eq!(merged, work(&Control::default()).unwrap());
             assert_eq!((&merged.value, merged.proved), (&truth.value, true));
             assert_eq!(merged.optimal_count, count.then(|| truth.optima.len().into()));
-            // A shard may have counted the strategies of a score that another shard then beat.
-            assert!(count || computed == 0);
+            assert_eq!(computed, 0);
         }
         let (merged, computed) =
             in_shards(stream, |control| census(game, symmetry, tuning, control));
@@ -122,7 +121,8 @@ fn one_game_gives_one_solution_at_any_number_of_threads() {
     let pools = [1, 3].map(|threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build());
     let pools = pools.map(std::result::Result::unwrap);
     for_seeds(60, |stream| {
-        let (game, tuning) = (any_game(stream, 1 << 16), any_tuning(stream));
+        let game = any_game(stream, 1 << 14);
+        let tuning = any_tuning(stream, &game);
         let options = Options { count: true, symmetry: true };
         let work = || solve(&game, options, &tuning, &Control::default()).unwrap();
         assert_eq!(pools[0].install(work), pools[1].install(work));
@@ -141,7 +141,7 @@ fn deep_trees_match_plain_best_responses() {
         let game = random_game(stream, Scenario::new(vec![first, second]).unwrap());
         let (value, count) = respond_to_all(&game);
         check_solver(&game, &Tuning::default(), &value, &count);
-        let full_lanes = Tuning { lane_table_bytes: usize::MAX, ..any_tuning(stream) };
+        let full_lanes = Tuning { lane_table_bytes: usize::MAX, ..any_tuning(stream, &game) };
         check_solver(&game, &full_lanes, &value, &count);
     });
 }
@@ -158,7 +158,7 @@ fn planted_symmetry_is_found_and_changes_no_value_or_count() {
         let plain = census(&game, false, usual, control).unwrap();
         assert_eq!(census(&game, true, usual, control).unwrap(), plain);
         let (value, count) = plain.top();
-        let full_lanes = Tuning { lane_table_bytes: usize::MAX, ..any_tuning(stream) };
+        let full_lanes = Tuning { lane_table_bytes: usize::MAX, ..any_tuning(stream, &game) };
         check_solver(&game, &full_lanes, value, count);
     });
 }

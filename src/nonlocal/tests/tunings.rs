@@ -2,26 +2,35 @@
 
 use super::{one_in, pick};
 use crate::base::products::ProductLimits;
+use crate::nonlocal::Nonlocal;
 use crate::nonlocal::tuning::{Method, Tuning};
 use crate::sampling::Stream;
 
 /// Every field is named, so a new threshold cannot be left out of the tests.
-pub fn any_tuning(stream: &mut Stream) -> Tuning {
+pub fn any_tuning(stream: &mut Stream, game: &Nonlocal) -> Tuning {
     let usual = Tuning::default();
     let methods = [Method::RotationsBySpread, Method::RotationsByBest, Method::Suffixes];
+    // Planning for each player's game within the last one's planning multiplies the work, so with
+    // many players only the first games are planned for.
+    let plan_above: &[u64] = match game.scenario.players() {
+        ..=2 => &[0],
+        3 => &[0, 1 << 10, 1 << 10],
+        4 => &[1 << 14, 1 << 16, 1 << 17],
+        _ => &[1 << 17, 1 << 18, 1 << 19],
+    };
     Tuning {
         compared_answers: pick(stream, &[2, usual.compared_answers, usual.compared_answers]),
         lane_block: pick(stream, &[1, 2, 4, 9, usual.lane_block]),
         nested_block: pick(stream, &[1, 2, usual.nested_block]),
         lane_table_bytes: if one_in(stream, 8) { 0 } else { usual.lane_table_bytes },
         check_every: pick(stream, &[1, 1 << 10, usual.check_every]),
-        // The games that are left to the last players are then planned for, or not.
-        plan_above: pick(stream, &[0, 0, 1 << 10, 1 << 13]),
+        plan_above: pick(stream, plan_above),
         first_budget: pick(stream, &[1 << 4, 1 << 10, 1 << 14]),
-        patience: pick(stream, &[0.25, 8.0, usual.patience, f64::INFINITY]),
+        patience: pick(stream, &[2.0, 16.0, usual.patience, f64::INFINITY]),
         bound_from: pick(stream, &[0, usual.bound_from]),
         suffix_share: pick(stream, &[0.0, 0.0, 0.05, usual.suffix_share]),
         least_sample: pick(stream, &[1 << 10, usual.least_sample]),
+        most_sample: pick(stream, &[usual.least_sample, 1 << 20]),
         only_method: (!one_in(stream, 4)).then(|| pick(stream, &methods)),
         anneal: one_in(stream, 2),
         anneal_table_bytes: if one_in(stream, 4) { 0 } else { usual.anneal_table_bytes },

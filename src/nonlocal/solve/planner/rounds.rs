@@ -14,8 +14,8 @@ use crate::nonlocal::tuning::Method;
 
 /// Budgets stop doubling here, far from overflow.
 const MOST_BUDGET: u64 = 1 << 56;
-/// The most work that goes to estimating one plan.
-const MOST_SAMPLE: u64 = 1 << 26;
+/// An estimate may cost the round's budget over this.
+const BUDGET_PER_SAMPLE: u64 = 4;
 /// Estimates are noisy, so the usual winner keeps its place unless another is this much cheaper.
 const RIVAL_HANDICAP: f64 = 3.0;
 /// Suffixes alone compete only once no more than this many blocks are unsolved.
@@ -96,7 +96,7 @@ impl<'a> Rounds<'a> {
             if tuning.anneal {
                 self.outcome.offer(annealer.search(self.budget));
             }
-            self.outcome.work += self.budget;
+            self.outcome.work = self.outcome.work.saturating_add(self.budget);
             self.solve_more_suffixes();
             let is_settled = self.target() > self.outcome.bound;
             if is_settled || control.stopped() || self.outcome.work > self.goal.allowance {
@@ -149,8 +149,17 @@ impl<'a> Rounds<'a> {
         // Every shard repeats the planning, so a long search plans relatively less.
         let patience = tuning.patience * if self.budget >= tuning.bound_from { 2.0 } else { 1.0 };
         let allowed = self.goal.allowance.saturating_sub(self.outcome.work) as f64;
+        let is_within_means = |work: f64| work <= allowed.min(patience * self.budget as f64);
         // With one block there is nothing to prune, and so nothing that planning could gain.
-        self.tree.blocks.len() == 1 || candidate.work <= allowed.min(patience * self.budget as f64)
+        if self.tree.blocks.len() == 1 || is_within_means(candidate.work) {
+            return true;
+        }
+        // If even the largest sample gives no estimate, no later round will. The search is then
+        // run once something else shows that it can end.
+        let is_past_sampling = self.budget / BUDGET_PER_SAMPLE >= tuning.most_sample;
+        let can_end = self.suffixes.first_solved == 0
+            || is_within_means(estimate::without_pruning(self.tree.tensor));
+        candidate.work.is_infinite() && is_past_sampling && can_end
     }
 
     /// Estimates `plan` with about `allowance` of work.
@@ -167,7 +176,8 @@ impl<'a> Rounds<'a> {
             let plan = Plan::straight(target, &self.suffixes.bounds);
             return Candidate { plan, work: estimate::without_pruning(self.tree.tensor) };
         }
-        let allowance = (self.budget / 4).clamp(tuning.least_sample, MOST_SAMPLE);
+        let allowance =
+            (self.budget / BUDGET_PER_SAMPLE).clamp(tuning.least_sample, tuning.most_sample);
         if let Some(plan) = tuning.only_method.and_then(|only| self.plan_by(only, target)) {
             return self.weigh(plan, allowance);
         }
@@ -293,7 +303,7 @@ impl<'a> Rounds<'a> {
         let mut chosen = None;
         for _ in 0..BOUND_STEPS {
             let middle = too_low + high.saturating_sub(too_low) / 2;
-            let allowance = (self.budget / 64).min(MOST_SAMPLE);
+            let allowance = (self.budget / 64).min(self.context.tuning.most_sample);
             let candidate = self.weigh(self.rotations_by_spread(middle), allowance);
             if candidate.work <= self.budget as f64 / 2.0 {
                 high = middle;

@@ -55,6 +55,9 @@ pub struct Outcome {
     pub bound: u128,
     pub work: u64,
     pub effort: Effort,
+    /// If the search came in parts: a score that planning reached, and so every shard knows of.
+    #[serde(skip)]
+    pub known_to_all: Option<u128>,
 }
 
 impl Outcome {

@@ -16,7 +16,7 @@ mod walk;
 
 pub use best::maximize;
 pub use goal::{Best, Context, Goal, Outcome, Subsolver};
-pub use optima::{count, for_each_optimal_table};
+pub use optima::{Leaf, Tally, count, for_each_table};
 pub use parts::Parts;
 pub use tree::Tree;
 pub use walk::{GaveUp, Node, Walk};

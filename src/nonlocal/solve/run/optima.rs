@@ -1,7 +1,9 @@
-//! Counting and listing the first player's tables that reach a plan's target, a proved optimum.
+//! Counting and listing the first player's tables that reach a plan's target.
+
+use std::cmp::Ordering;
 
 use num_bigint::BigUint;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::parts::Parts;
 use super::walk::{GaveUp, Walk};
@@ -12,9 +14,34 @@ use crate::base::radix;
 use crate::nonlocal::presolve::Copies;
 use crate::nonlocal::solve::plan::Pass;
 
-/// The number of optimal joint strategies, each answer counted `copies` times.
-pub fn count(parts: &Parts, copies: &[Copies], control: &Control) -> Result<BigUint> {
+/// The best score that reaches the target, and the number of joint strategies that have it, each
+/// answer counted `copies` times.
+pub fn count(parts: &Parts, copies: &[Copies], control: &Control) -> Result<Tally> {
     control.gather(&CountJob { parts, copies })?.whole()
+}
+
+/// The best score so far, and how many joint strategies have it.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Tally {
+    pub score: u128,
+    pub count: BigUint,
+}
+
+impl Tally {
+    fn add(&mut self, other: Self) {
+        match other.score.cmp(&self.score) {
+            Ordering::Greater => *self = other,
+            Ordering::Equal => self.count += other.count,
+            Ordering::Less => {}
+        }
+    }
+}
+
+/// A table of the first player, what the others can make of it, and the size of its orbit.
+pub struct Leaf<'a> {
+    pub table: &'a [usize],
+    pub score: u128,
+    orbit: usize,
 }
 
 #[derive(Serialize)]
@@ -26,42 +53,43 @@ struct CountJob<'a> {
 // The first release's records of counts are never used: some are wrong.
 impl Job for CountJob<'_> {
     const METHOD: (&'static str, u32) = ("nonlocal count", 2);
-    type Output = BigUint;
+    type Output = Tally;
 
     fn parts(&self) -> usize {
         self.parts.count
     }
 
-    fn compute(&self, part: usize, _: &Control) -> Result<Part<BigUint>> {
-        let Parts { tree, plan, .. } = self.parts;
+    fn compute(&self, part: usize, _: &Control) -> Result<Part<Tally>> {
+        let tree = self.parts.tree;
         let (own_copies, other_copies) = self.copies.split_first().expect("a game has a player");
         let copies_of = |(question, answer): (usize, &usize)| {
             own_copies.of(tree.tensor.scenario.slots_of(0, question).start + answer) as usize
         };
-        let mut total = BigUint::ZERO;
-        for_each_optimal_table(self.parts, part, &mut |table, orbit| {
+        let mut tally = Tally::default();
+        for_each_table(self.parts, part, &mut |Leaf { table, score, orbit }| {
             let rest = tree.tensor.after(table);
-            let responses = tree.context.others.count_rest(&rest, other_copies, plan.target)?;
+            let responses = tree.context.others.count_rest(&rest, other_copies, score)?;
             let copies: Vec<usize> = table.iter().enumerate().map(copies_of).collect();
-            total += responses * radix::count(&copies) * orbit;
+            tally.add(Tally { score, count: responses * radix::count(&copies) * orbit });
             Ok(())
         })?;
-        Ok(Part::Done(total))
+        Ok(Part::Done(tally))
     }
 
-    fn merge(earlier: BigUint, later: BigUint) -> BigUint {
-        earlier + later
+    fn merge(mut earlier: Tally, later: Tally) -> Tally {
+        earlier.add(later);
+        earlier
     }
 }
 
-/// Visits one optimal table of the first player from each orbit in a part, with the orbit's size.
+/// Visits the first player's tables in a part that reach the target, one from each orbit.
 ///
 /// Several passes may meet a table, and it belongs to the first of them. Automorphisms keep every
 /// block in place, so the tables of one orbit all belong to the same pass.
-pub fn for_each_optimal_table(
+pub fn for_each_table(
     parts: &Parts,
     part: usize,
-    visit: &mut dyn FnMut(&[usize], usize) -> Result<()>,
+    visit: &mut dyn FnMut(Leaf) -> Result<()>,
 ) -> Result<()> {
     let Parts { tree, plan, passes, .. } = parts;
     let mut walk = Walk::new(tree, plan.target, u64::MAX);
@@ -72,7 +100,7 @@ pub fn for_each_optimal_table(
     let mut pace = Pace::new(tree.context.control, tree.context.tuning.check_every);
     let searched = parts.roots(part).try_for_each(|root| {
         let pass = &passes[root.pass];
-        walk.search(pass, &root.node, &mut |walk, _| {
+        walk.search(pass, &root.node, &mut |walk, score| {
             // A visit adds up a line of the tensor for each question, which the walk does not see.
             if pace.must_stop(tree.tensor.scores.len() as u64) {
                 return Err(GaveUp);
@@ -85,7 +113,7 @@ pub fn for_each_optimal_table(
                 }
             }
             let table = tree.table(&pass.blocks, walk.path());
-            visit(&table, walk.orbit_size()).map_err(|error| {
+            visit(Leaf { table: &table, score, orbit: walk.orbit_size() }).map_err(|error| {
                 failure = Some(error);
                 GaveUp
             })
@@ -94,8 +122,8 @@ pub fn for_each_optimal_table(
     searched.map_err(|GaveUp| failure.unwrap_or_else(Error::stopped))
 }
 
-/// Whether `pass` meets the optimal table with these joint answers `by_block`. No sound bound on
-/// the rest cuts an optimal table off, so only the shares decide.
+/// Whether `pass` meets the table with these joint answers `by_block`. It reaches the target, so no
+/// sound bound on the rest cuts it off, and only the shares decide.
 fn meets(pass: &Pass, by_block: &[usize], walk: &mut Walk) -> std::result::Result<bool, GaveUp> {
     let path: Vec<usize> = pass.blocks.iter().map(|&block| by_block[block]).collect();
     let mut children = vec![];
