@@ -32,21 +32,22 @@ LARGEST = [
 LONG = [
     "census random:questions=16,kind=weights,range=5000",
     "census hats",
-    "census hats --family affine",
     "solve hats --count",
-    "solve hats:graph=C9,colors=4",
+    "solve hats:graph=C12,rule=pass",
     "solve chessboard:squares=15",
+    "solve chessboard:squares=1000000",
+    "solve hats:graph=K20,colors=2",
+    "solve hats:graph=C4096,colors=64,k=2000",
     "solve chsh --repeat 5",
     "solve random:players=4,questions=12",
-    "facet random:kind=correlator,questions=43",
     "facet cglmp:d=22",
-    "no-signalling chsh:d=12",
+    "no-signalling chsh:d=10",
     "matrix magic-square --rounds 100000000 --draws independent",
     "eval chessboard --strategy xor --rounds 1000000000",
     "hat-number complete-800.g6",
     *(f"solve {game}" for game in LARGEST),
 ]
-MOMENTS = [0.3, 0.8, 1.5, 3.0]
+MOMENTS = [0.3, 1.0, 2.5]
 GIVE_UP_AFTER = 20
 
 
@@ -90,7 +91,7 @@ def measure_stops(nocomm: str, folder: str) -> None:
 
 def measure_memory(nocomm: str, folder: str) -> None:
     print("peak MB of solve, solve --count, eval and show; game")
-    verbs = ["solve --time-limit=8", "solve --count --time-limit=8", "eval --strategy=constant", "show"]
+    verbs = ["solve --time-limit=5", "solve --count --time-limit=5", "eval --strategy=constant", "show"]
     for game in LARGEST:
         peaks = [run([nocomm, *verb.split(), game], folder)[1] for verb in verbs]
         print(*(f"{peak:5.0f}" for peak in peaks), game, flush=True)

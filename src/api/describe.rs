@@ -32,11 +32,13 @@ fn same_or_each(counts: &[usize]) -> Value {
     if counts.iter().all(|&count| count == counts[0]) { json!(counts[0]) } else { json!(counts) }
 }
 
-fn joined(words: &[String]) -> String {
-    if words.len() <= SHOWN {
-        return words.join(" ");
+/// A table's answers as words; of a long one, only the first.
+fn joined(table: &[usize], spell: impl Fn(usize) -> String) -> String {
+    let words = |answers: &[usize]| Vec::from_iter(answers.iter().copied().map(&spell)).join(" ");
+    if table.len() <= SHOWN {
+        return words(table);
     }
-    format!("{} … ({} in all; see --json)", words[..32].join(" "), grouped(words.len()))
+    format!("{} … ({} in all; see --json)", words(&table[..32]), grouped(table.len()))
 }
 
 /// `colors` has a bit for each colour that is guessed.
@@ -82,21 +84,19 @@ impl Game {
                 Some(names) => format!("player {}", names[player]),
                 None => "decoder".to_owned(),
             };
-            rows.push(vec![label, joined(&self.spell_table(player, table))]);
+            rows.push(vec![label, self.spell_table(player, table)]);
         }
         rows
     }
 
-    fn spell_table(&self, player: usize, table: &[usize]) -> Vec<String> {
+    fn spell_table(&self, player: usize, table: &[usize]) -> String {
         match &self.family {
-            Family::Nonlocal(game) => {
-                table.iter().map(|&answer| game.describe(player, &[answer])).collect()
-            }
+            Family::Nonlocal(game) => joined(table, |answer| game.describe(player, &[answer])),
             Family::Hats(game) => {
                 let answers = game.answers(player);
-                table.iter().map(|&answer| spell_guess(answers[answer])).collect()
+                joined(table, |answer| spell_guess(answers[answer]))
             }
-            Family::Chessboard(_) => table.iter().map(usize::to_string).collect(),
+            Family::Chessboard(_) => joined(table, |message| message.to_string()),
         }
     }
 

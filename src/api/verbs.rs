@@ -7,7 +7,7 @@ use num_traits::One;
 use super::game::{Family, Game};
 use super::options::{CensusOptions, EvalOptions, SolveOptions};
 use crate::base::control::Control;
-use crate::base::error::{Result, refuse, require};
+use crate::base::error::{ErrorKind, Result, refuse, require};
 use crate::base::outcome::{Census, Evaluation, Solution, Strategy, Verdict};
 use crate::chessboard::{self, Decoder};
 use crate::nonlocal::{Nonlocal, Tuning};
@@ -26,19 +26,31 @@ impl Game {
     /// bound, and [`Solution::proved`] is false.
     pub fn solve(&self, options: &SolveOptions, control: &Control) -> Result<Solution> {
         let control = &control.limited_by(options.time_limit);
-        let search = || control.aside().or_time_limit(DEFAULT_SEARCH);
-        let mut solution = match &self.family {
-            Family::Nonlocal(game) => solve_nonlocal(game, options, control)?,
-            Family::Hats(game) => {
-                hats::solve(game, options.sure_win, options.count, &search(), control)?
+        let mut solution = match self.search(options, control) {
+            // A count by census has no partial answer, but the search still has one.
+            Err(error) if error.kind() == ErrorKind::Stopped && control.stopped() => {
+                self.search(&SolveOptions { count: false, ..options.clone() }, control)?
             }
-            Family::Chessboard(game) => {
-                chessboard::solve(game, options.sure_win, options.count, &search(), control)?
-            }
+            searched => searched?,
         };
+        if options.count && solution.optimal_count.is_none() {
+            solution.notes.push("stopped before the optimal strategies were counted".into());
+        }
         solution.notes.extend_from_slice(&self.assumed);
         solution.notes.extend(options.idle(self));
         Ok(solution)
+    }
+
+    fn search(&self, options: &SolveOptions, control: &Control) -> Result<Solution> {
+        let &SolveOptions { sure_win, count, .. } = options;
+        let limited = || control.aside().or_time_limit(DEFAULT_SEARCH);
+        match &self.family {
+            Family::Nonlocal(game) => solve_nonlocal(game, options, control),
+            Family::Hats(game) => hats::solve(game, sure_win, count, &limited(), control),
+            Family::Chessboard(game) => {
+                chessboard::solve(game, sure_win, count, &limited(), control)
+            }
+        }
     }
 
     /// Visits every optimal joint strategy of a nonlocal game, always in the same order.

@@ -169,8 +169,12 @@ impl Scenario {
         starts[question] as usize..starts[question + 1] as usize
     }
 
-    /// The question that a slot belongs to.
-    pub fn question_of(&self, player: usize, slot: usize) -> usize {
+    /// The question that a slot belongs to. It is found at once if it is the `likely` one.
+    #[inline]
+    pub fn question_of(&self, player: usize, slot: usize, likely: usize) -> usize {
+        if likely < self.answers(player).len() && self.slots_of(player, likely).contains(&slot) {
+            return likely;
+        }
         self.0.starts[player].partition_point(|&start| start as usize <= slot) - 1
     }
 

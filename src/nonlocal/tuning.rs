@@ -21,6 +21,8 @@ pub struct Tuning {
     pub lane_table_bytes: usize,
     /// The work between two looks at the clock.
     pub check_every: u64,
+    /// With this many weights even setting up is slow, so a stop then skips all the rest.
+    pub huge_from: usize,
 
     /// A game whose every strategy can be visited with this much work is not planned for.
     pub plan_above: u64,
@@ -86,6 +88,7 @@ impl Default for Tuning {
             nested_block: 4,
             lane_table_bytes: 192 << 20,
             check_every: Pace::USUAL,
+            huge_from: 1 << 21,
             plan_above: 1 << 16,
             first_budget: 1 << 16,
             patience: 192.0,

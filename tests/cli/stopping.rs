@@ -22,6 +22,11 @@ fn every_long_verb_takes_a_time_limit() {
 
     let evaluation = lab.json("eval chsh --strategy constant --rounds 1e12 --time-limit 0.05");
     assert!(evaluation["value"] == "3/4" && evaluation["estimate"].is_null());
+    for game in ["hats", "chsh --repeat 5"] {
+        let uncounted = lab.json(&format!("solve {game} --count --time-limit 0"));
+        assert!(uncounted["optimal_count"].is_null() && uncounted["value"].is_string());
+        assert!(uncounted["notes"][0].as_str().unwrap().contains("stopped before"));
+    }
     let face = lab.json("facet random:kind=correlator,questions=43 --time-limit 0");
     assert!(face["facet"].is_null() && face["proved"] == false);
     let solution = lab.json("solve random:kind=correlator,questions=600 --time-limit 0.05");

@@ -54,7 +54,7 @@ impl Selection {
         let mut answers = vec![];
         let mut rest = &self.slots[..];
         while let Some(&first) = rest.first() {
-            let question = scenario.question_of(self.player, first as usize);
+            let question = scenario.question_of(self.player, first as usize, answers.len());
             let end = scenario.slots_of(self.player, question).end;
             let count = rest.iter().take_while(|&&slot| (slot as usize) < end).count();
             answers.push(count);
@@ -95,7 +95,7 @@ impl Subgame {
             for (question, answer) in table.iter().enumerate() {
                 let slot = self.tensor.scenario.slots_of(player, question).start + answer;
                 let slot = origin.slots[slot] as usize;
-                let question = original.question_of(origin.player, slot);
+                let question = original.question_of(origin.player, slot, question);
                 let answer = slot - original.slots_of(origin.player, question).start;
                 whole[origin.player][question] = answer;
             }

@@ -32,7 +32,43 @@ pub fn solve(
     tuning: &Tuning,
     control: &Control,
 ) -> Result<Solution> {
+    let mut solution = match search(game, options, tuning, control) {
+        Err(error) if error.kind() == ErrorKind::Stopped => unsearched(game),
+        searched => searched?,
+    };
+    solution.notes = game.notes();
+    if solution.optimal_count.is_some() && !game.ties_are_exact() {
+        solution.proved = false;
+        solution
+            .notes
+            .push("the count rests on ties of rounded weights, so it is not proved".into());
+    }
+    Ok(solution)
+}
+
+/// What is known at once: any strategy's value, and that no input pays more than its best weight.
+fn unsearched(game: &Nonlocal) -> Solution {
+    let mut bound = 0;
+    game.scenario.for_each_input(|_, cells| {
+        let (least, most) = cells.range(&game.weights.numerators);
+        bound += if game.minimize { least } else { most };
+    });
+    let strategy = game.scenario.constant_strategy();
+    Solution::new(game.value(&strategy), game.value_of(bound), strategy)
+}
+
+/// A stop gives the best so far. Only while a huge game is being set up is it an error.
+fn search(
+    game: &Nonlocal,
+    options: Options,
+    tuning: &Tuning,
+    control: &Control,
+) -> Result<Solution> {
+    let is_huge = |weights: usize| weights >= tuning.huge_from;
+    let check = |weights| if is_huge(weights) { control.check() } else { Ok(()) };
+    check(game.scenario.entries())?;
     let (tensor, units) = Tensor::of(game);
+    check(tensor.scores.len())?;
     let whole = Subgame::whole(tensor);
     let split =
         if options.symmetry && !control.stopped() { whole.split() } else { Split::none(whole) };
@@ -43,7 +79,10 @@ pub fn solve(
     let mut effort = Effort::default();
     let mut count = options.count.then(|| split.idle_choices());
     for part in split.parts {
-        let part = presolve(part, options, tuning, control);
+        let part = drop_answers(part, options, tuning, control);
+        check(part.tensor.scores.len())?;
+        let part = part.cheapest_first();
+        check(part.tensor.scores.len())?;
         let outcome = engine.maximize(&part.tensor, Goal::BEST, control)?;
         let best = engine.complete(&part.tensor, outcome.best)?;
         part.restore(&best.strategy, &game.scenario, &mut strategy);
@@ -76,28 +115,16 @@ pub fn solve(
     );
     let mut solution = Solution::new(value, units.value(bound), strategy);
     solution.optimal_count = count.filter(|_| score == bound);
-    solution.notes = game.notes();
     solution.effort = effort;
-    if options.count && solution.optimal_count.is_none() {
-        solution.notes.push("stopped before the optimal strategies were counted".into());
-    }
-    if solution.optimal_count.is_some() && !game.ties_are_exact() {
-        solution.proved = false;
-        solution
-            .notes
-            .push("the count rests on ties of rounded weights, so it is not proved".into());
-    }
     Ok(solution)
 }
 
-/// The steps that one independent part goes through.
-fn presolve(mut part: Subgame, options: Options, tuning: &Tuning, control: &Control) -> Subgame {
-    if options.symmetry {
-        let which = if options.count { Dropping::Duplicates } else { Dropping::Dominated };
-        let mut pace = Pace::new(control, tuning.check_every);
-        part = part.drop_answers(which, tuning.compared_answers, &mut pace);
+fn drop_answers(part: Subgame, options: Options, tuning: &Tuning, control: &Control) -> Subgame {
+    if !options.symmetry {
+        return part;
     }
-    part.cheapest_first()
+    let which = if options.count { Dropping::Duplicates } else { Dropping::Dominated };
+    part.drop_answers(which, tuning.compared_answers, &mut Pace::new(control, tuning.check_every))
 }
 
 fn unless_stopped(count: Result<Tally>) -> Result<Option<Tally>> {

@@ -56,8 +56,6 @@ fn a_cancelled_solve_brackets_the_value_and_can_be_resumed() {
             assert_eq!(cut.proved, low == high, "step {step}");
             if cut.optimal_count.is_some() {
                 assert_eq!(cut.optimal_count, whole.optimal_count, "step {step}");
-            } else {
-                assert_eq!(cut.notes.is_empty(), !options.count, "step {step}");
             }
             assert_eq!(work(&records.control()), whole, "step {step}");
         }

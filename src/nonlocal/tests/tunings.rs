@@ -24,6 +24,7 @@ pub fn any_tuning(stream: &mut Stream, game: &Nonlocal) -> Tuning {
         nested_block: pick(stream, &[1, 2, usual.nested_block]),
         lane_table_bytes: if one_in(stream, 8) { 0 } else { usual.lane_table_bytes },
         check_every: pick(stream, &[1, 1 << 10, usual.check_every]),
+        huge_from: pick(stream, &[0, usual.huge_from]),
         plan_above: pick(stream, plan_above),
         first_budget: pick(stream, &[1 << 4, 1 << 10, 1 << 14]),
         patience: pick(stream, &[2.0, 16.0, usual.patience, f64::INFINITY]),

@@ -102,11 +102,8 @@ impl<T: Lane> Tables<T> {
         let mut tables = Self { runs, width, stride, blocks: vec![], isa: context.control.isa };
         let mut pace = Pace::new(context.control, context.tuning.check_every);
         for block in blocks {
-            let steps = tables.steps_of_block(tensor, block);
+            let steps = tables.steps_of_block(tensor, block, &mut pace)?;
             tables.blocks.push(tables.with_lanes(steps));
-            if pace.must_stop((vectors_of(block) * LANES) as u64) {
-                return None;
-            }
         }
         Some(tables)
     }
@@ -128,8 +125,13 @@ impl<T: Lane> Tables<T> {
         step[self.width - 1] = seconds;
     }
 
-    /// The step of each joint answer, built up one question at a time.
-    fn steps_of_block(&self, tensor: &Tensor, block: &[usize]) -> Vec<Block<T>> {
+    /// The step of each joint answer, built up one question at a time. `None` on a stop.
+    fn steps_of_block(
+        &self,
+        tensor: &Tensor,
+        block: &[usize],
+        pace: &mut Pace,
+    ) -> Option<Vec<Block<T>>> {
         let mut steps = Block::zeroed(self.width);
         let mut single = steps.clone();
         for &question in block {
@@ -144,8 +146,11 @@ impl<T: Lane> Tables<T> {
                 }
             }
             steps = longer;
+            if pace.must_stop((steps.len() * LANES) as u64) {
+                return None;
+            }
         }
-        steps
+        Some(steps)
     }
 
     /// Adds the transposed steps, in the form that the kernels take.
