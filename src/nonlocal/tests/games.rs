@@ -4,18 +4,22 @@ use super::{one_in, pick};
 use crate::nonlocal::{Nonlocal, Scenario, Weights};
 use crate::sampling::Stream;
 
-/// A game of any kind below, shuffled, with at most `most` joint strategies.
+/// A game of any kind below, shuffled, with about `most` joint strategies.
 pub fn any_game(stream: &mut Stream, most: usize) -> Nonlocal {
     let players = pick(stream, &[1, 2, 2, 2, 3, 3, 3, 4, 5, 6]);
-    let mut game = match stream.below(5) {
+    let mut game = match stream.below(6) {
         0 | 1 => {
             let scenario = lopsided(stream, players, most);
             random_game(stream, scenario)
         }
         2 => tied(stream, players, most),
         3 => symmetric(stream, players, most).0,
+        4 => coloring(stream, players.min(3), most),
         _ => twins(stream, players, most),
     };
+    if one_in(stream, 3) {
+        game = with_copies(&game, stream);
+    }
     game.minimize = one_in(stream, 4);
     relabelled(&game, stream)
 }
@@ -104,6 +108,36 @@ pub fn symmetric(stream: &mut Stream, players: usize, most: usize) -> (Nonlocal,
     });
     let shifts = if players > 1 { answers } else { 1 };
     (game_of(scenario, weights), shifts * if is_cyclic { questions } else { 1 })
+}
+
+/// Weights that depend only on which answers are equal. The answers can be permuted in any way, so
+/// siblings in the search have different stabilisers.
+fn coloring(stream: &mut Stream, players: usize, most: usize) -> Nonlocal {
+    let scenario = Scenario::uniform(&even(players, 3, 3 * most)).unwrap();
+    let table: Vec<i128> =
+        (0..scenario.inputs() * players).map(|_| stream.below(2) as i128).collect();
+    let weights = scenario.tabulate(|input, _, given| {
+        let others_alike = given[1..].iter().filter(|&&answer| answer == given[0]).count();
+        table[input * players + others_alike]
+    });
+    game_of(scenario, weights)
+}
+
+/// The same game, with one or two more copies of an answer. That breaks a symmetry for the count,
+/// though not for the value.
+fn with_copies(game: &Nonlocal, stream: &mut Stream) -> Nonlocal {
+    let original = &game.scenario;
+    let mut answers = original.all_answers().to_vec();
+    let player = stream.below(answers.len());
+    let question = stream.below(answers[player].len());
+    answers[player][question] += 1 + stream.below(2);
+    let scenario = Scenario::new(answers).unwrap();
+    let weights = scenario.tabulate(|_, asked, given| {
+        let mut given = given.to_vec();
+        given[player] = given[player].min(original.answers(player)[asked[player]] - 1);
+        game.weights.numerators[original.index(asked, &given)]
+    });
+    game_of(scenario, weights)
 }
 
 /// Two copies of a game, on questions of their own. In the second, some answers stand twice, so

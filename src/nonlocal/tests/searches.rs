@@ -146,6 +146,26 @@ fn deep_trees_match_plain_best_responses() {
     });
 }
 
+/// Whether a search uses symmetry for a count is rare among random tunings, so here it always does.
+#[test]
+fn counts_by_orbits_match_brute_force() {
+    for_seeds(300, |stream| {
+        let game = any_game(stream, 2000);
+        if game.scenario.players() > 3 {
+            return;
+        }
+        let truth = Truth::of(&game);
+        let tuning = Tuning {
+            lane_block: pick(stream, &[1, 4, 9]),
+            plan_above: if game.scenario.players() == 2 { 0 } else { 1 << 10 },
+            symmetry_work_per_weight: 0,
+            least_symmetry_budget: 1 << 20,
+            ..Tuning::default()
+        };
+        check_solver(&game, &tuning, &truth.value, &truth.optima.len().into());
+    });
+}
+
 /// These games are past brute force, so a census without symmetry stands in for it.
 #[test]
 fn planted_symmetry_is_found_and_changes_no_value_or_count() {

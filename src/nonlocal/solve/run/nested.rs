@@ -90,3 +90,42 @@ impl Scorer for NestedScorer<'_> {
         self.path.push((block, answer));
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use num_bigint::BigUint;
+
+    use super::super::goal::{Best, Outcome, Subsolver};
+    use super::*;
+    use crate::base::control::Control;
+    use crate::base::error::{Error, Result};
+    use crate::nonlocal::presolve::Copies;
+    use crate::nonlocal::{Scenario, Tuning};
+
+    /// Finds a score of 1 in any game, and proves the given bound.
+    struct Bounded(u128);
+
+    impl Subsolver for Bounded {
+        fn maximize_rest(&self, _: &Tensor, _: Goal) -> Result<Outcome> {
+            let best = Some(Best { score: 1, strategy: vec![] });
+            Ok(Outcome { best, bound: self.0, ..Outcome::default() })
+        }
+
+        fn count_rest(&self, _: &Tensor, _: &[Copies], _: u128) -> Result<BigUint> {
+            Err(Error::stopped())
+        }
+    }
+
+    #[test]
+    fn a_bracket_is_never_taken_for_a_child_s_score() {
+        let tensor =
+            Tensor { scenario: Scenario::uniform(&[(1, 2); 3]).unwrap(), scores: vec![0; 8] };
+        let (tuning, control) = (&Tuning::default(), &Control::default());
+        for (bound, is_scored) in [(1, true), (2, false)] {
+            let others = &Bounded(bound);
+            let model = model(&tensor, &[vec![0]], Context { tuning, control, others });
+            let wanted = Wanted { block: 0, score: 0, need: 0, allowance: u64::MAX };
+            assert_eq!(model.scorer().children(wanted, &mut vec![]).is_some(), is_scored);
+        }
+    }
+}
