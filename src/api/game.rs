@@ -146,6 +146,18 @@ impl Game {
         &self.name
     }
 
+    /// Whether the game, or its graph, was read from a file.
+    pub(crate) fn is_from_a_file(&self) -> bool {
+        // A repeated game's name ends in its number of copies.
+        let spec = self.name.rsplit_once(" × ").map_or(&*self.name, |(spec, _)| spec);
+        !matches!(Self::file_of(spec, |_| true), Ok(None))
+    }
+
+    /// Where the game is from, or how its file was understood.
+    pub(crate) fn account(&self) -> &[String] {
+        &self.account
+    }
+
     /// Checks a `GAME` argument as far as can be done without building it, and gives the file
     /// that it refers to, if any.
     pub(crate) fn file_of(spec: &str, is_file: impl Fn(&str) -> bool) -> Result<Option<String>> {

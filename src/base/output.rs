@@ -65,14 +65,24 @@ impl Output {
     /// Finishes a list whose lines stand alone, given how the work on it ended. If it was stopped,
     /// the lines so far are kept under a name that says so, and any older file stays as it is.
     pub fn finish_list(mut self, ended: Result<()>) -> Result<()> {
+        let incomplete = self.pending.as_ref().map(|(_, target)| {
+            let mut name = target.clone();
+            name.as_mut_os_string().push(".incomplete");
+            name
+        });
         let error = match ended {
-            Ok(()) => return self.finish(),
+            Ok(()) => {
+                self.finish()?;
+                // An earlier run's lines are now superseded, if there were any.
+                _ = incomplete.map(fs::remove_file);
+                return Ok(());
+            }
             Err(error) if error.kind() == ErrorKind::Stopped => error,
             Err(error) => return Err(error),
         };
         let mut kept = "the list is incomplete".to_owned();
-        if let Some((_, target)) = &mut self.pending {
-            target.as_mut_os_string().push(".incomplete");
+        if let Some(((_, target), incomplete)) = self.pending.as_mut().zip(incomplete) {
+            *target = incomplete;
             kept = format!("the lines so far are in {}", target.display());
         }
         self.finish()?;

@@ -1,7 +1,7 @@
 //! `solve`
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 
@@ -14,6 +14,7 @@ use crate::base::control::Control;
 use crate::base::error::{Error, Result};
 use crate::base::exact::readable;
 use crate::base::outcome::Solution;
+use crate::base::output::Output;
 use crate::sweep::Long;
 
 /// The best value, proved, and a strategy that reaches it
@@ -37,11 +38,15 @@ impl Solve {
     pub fn run(self, terminal: &Terminal) -> Result<()> {
         let game = self.game.open()?;
         let control = &terminal.within(self.options.time_limit);
-        if let Some(path) = &self.all {
-            self.list_optima(&game, path, terminal, control)?;
-            if path.as_os_str() == "-" {
-                return Ok(());
-            }
+        if self.all.is_some() {
+            game.nonlocal("listing the optimal strategies")?;
+        }
+        let list =
+            self.all.as_deref().map(|path| terminal.output_of(Format::JsonLines, Some(path)));
+        let list = list.transpose()?;
+        if self.all.as_ref().is_some_and(|path| path.as_os_str() == "-") {
+            self.remark_in_place_of_the_result(&game, terminal);
+            return self.list_optima(&game, list, terminal, control);
         }
         let work = Long::Solve(self.options.clone());
         let solution = match self.long.start(&game, work, None, terminal, control)? {
@@ -54,27 +59,31 @@ impl Solve {
                 return Ok(());
             }
         };
-        terminal.answer(&solution, || rows(&game, &solution))
+        // The result is shown even if the list is stopped.
+        let listed = self.list_optima(&game, list, terminal, control);
+        terminal.answer(&solution, || rows(&game, &solution))?;
+        listed
+    }
+
+    /// No result follows to carry the notes, or to answer the other options.
+    fn remark_in_place_of_the_result(&self, game: &Game, terminal: &Terminal) {
+        terminal.remark_notes(&game.notes());
+        if self.options.count || self.options.sure_win || !self.long.is_plain() {
+            terminal.remark(
+                "note: the list takes the place of the result, so --count, --sure-win and --out \
+                 have no effect; give --all a file to have both",
+            );
+        }
     }
 
     fn list_optima(
         &self,
         game: &Game,
-        path: &Path,
+        output: Option<Output>,
         terminal: &Terminal,
         control: &Control,
     ) -> Result<()> {
-        let mut output = terminal.output_of(Format::JsonLines, Some(path))?;
-        if path.as_os_str() == "-" {
-            // No result follows to carry the notes, or to answer the other options.
-            terminal.remark_notes(&game.notes());
-            if self.options.count || self.options.sure_win || !self.long.is_plain() {
-                terminal.remark(
-                    "note: the list takes the place of the result, so --count, --sure-win and \
-                     --out have no effect; give --all a file to have both",
-                );
-            }
-        }
+        let Some(mut output) = output else { return Ok(()) };
         if game.as_nonlocal().is_some_and(|game| !game.ties_are_exact()) {
             terminal.remark("note: this lists the optima of the rounded weights; it is not proved");
         }

@@ -83,6 +83,11 @@ impl Sweep {
                 ),
             ),
         })?;
+        if let Some((count, first)) = &tally.remarks {
+            terminal.remark(format_args!(
+                "note: the column message has remarks on {count} of the tasks; the first is: {first}"
+            ));
+        }
         terminal.answer(&tally, || {
             vec![
                 row(

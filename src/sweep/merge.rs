@@ -8,7 +8,7 @@ use super::checkpoint::{Long, game_file, rows_file};
 use super::journal::Journal;
 use super::ledger::JournalLedger;
 use super::old_rows::OldRows;
-use super::revision::{OLD_COUNTS, Revision};
+use super::revision::{self, OLD_COUNTS, OLD_READING, Revision};
 use super::shard::{Manifest, Shard, Work, files_like};
 use crate::api::Game;
 use crate::base::control::Control;
@@ -47,6 +47,11 @@ impl<'a> Shards<'a> {
         for note in game.notes() {
             control.remark(format_args!("note: {note}"));
         }
+        // The shards hold the game as it was read, and the file's options are not known here.
+        let may_be_misread = self.are_old() && game.is_from_a_file();
+        if may_be_misread {
+            control.remark(format_args!("note: {OLD_READING}"));
+        }
         match work {
             Long::Matrix(_) => {
                 for (folder, manifest) in &self.found {
@@ -60,11 +65,19 @@ impl<'a> Shards<'a> {
                 to.write_all(&csv_out::census(&census)?)?;
             }
             Long::Solve(options) => {
-                let solution = game.solve(options, &self.replay(&game, work, control)?)?;
+                let mut solution = game.solve(options, &self.replay(&game, work, control)?)?;
+                if may_be_misread && revision::doubts_stored(&game, options.count) {
+                    solution.proved = false;
+                    solution.notes.push(OLD_READING.to_owned());
+                }
                 writeln!(to, "{}", serde_json::to_string(&solution).map_err(Error::internal)?)?;
             }
         }
         Ok(())
+    }
+
+    fn are_old(&self) -> bool {
+        self.found.iter().any(|(_, manifest)| manifest.revision == Revision::FIRST)
     }
 
     fn game(&self) -> Result<Game> {
@@ -81,8 +94,7 @@ impl<'a> Shards<'a> {
         let journal = Arc::new(Journal::read(self.folders, control)?);
         let ledger = JournalLedger::new(journal, task, *shard);
         let replay = Replay { ledger, control: control.clone(), explained: Once::new() };
-        let is_old = self.found.iter().any(|(_, manifest)| manifest.revision == Revision::FIRST);
-        if is_old && work.counts_optima_of(game) {
+        if self.are_old() && work.counts_optima_of(game) {
             replay.explain(OLD_COUNTS);
         }
         Ok(control.clone().with_ledger(Arc::new(replay)))

@@ -1,7 +1,6 @@
 //! The rows of sweep shards that the first release wrote.
 //!
-//! A merge has no plan, so it cannot compute a task again. It moves a number that may be wrong
-//! into the row's message instead. Running the shards again puts the right numbers in.
+//! A merge has no plan, so it cannot compute a task again. It marks what may be wrong instead. Running the shards again puts the right numbers in.
 
 use csv::StringRecord;
 
@@ -10,10 +9,15 @@ use super::task::COLUMNS;
 use crate::api::Game;
 use crate::base::control::Control;
 
+/// The first release's remarks on floats, whose ties it may have broken, and on a Collins-Gisin
+/// table, whose bars it ignored.
+const RISKY_REMARKS: [&str; 2] = ["binary floats were rounded", "with 2 answers to every question"];
+
 #[derive(Default)]
 pub struct OldRows {
-    withheld: usize,
-    from_files: usize,
+    marked: usize,
+    /// Rows that give no sign of a fault, but whose input was, or may have been, a file.
+    unchecked: usize,
 }
 
 impl OldRows {
@@ -24,49 +28,71 @@ impl OldRows {
             first + COLUMNS.iter().position(|column| *column == name).expect("a known column")
         };
         let cell = |name: &str| &row[place(name)];
-        let file = Game::file_of(cell("game"), |_| true).ok().flatten();
-        self.from_files += usize::from(file.is_some());
+        let (spec, verb) = (cell("game"), cell("verb"));
+        let file = Game::file_of(spec, |_| true).ok().flatten();
+        let is_misread =
+            file.as_ref().is_some_and(|file| may_be_misread(spec, file, cell("message")));
         let claims = Claims::of_row(cell);
-        if cell("verb") != "solve" || !claims.any() || !is_in_doubt(cell("game"), file, claims) {
+        let is_miscomputed = verb == "solve" && claims.any() && is_in_doubt(spec, &file, claims);
+        if !is_misread && !is_miscomputed {
+            // A row does not say whether its strategy came from a file.
+            self.unchecked += usize::from(file.is_some() || verb == "eval");
             return;
         }
 
-        self.withheld += 1;
-        let column = if claims.count { "optimal_count" } else { "bound" };
-        let mut message = format!(
-            "nocomm 0.1.0 gave the {column} {}, which may be wrong; run the shard again",
-            cell(column)
-        );
-        if !cell("message").is_empty() {
-            message = format!("{message}; {}", cell("message"));
-        }
+        self.marked += 1;
         let mut cells: Vec<&str> = row.iter().collect();
-        cells[place(column)] = "";
-        cells[place("message")] = &message;
+        let mut remarks = vec![];
+        if is_misread {
+            remarks.push("nocomm 0.1.0 may have misread this file".to_owned());
+            if cell("proved") == "true" {
+                cells[place("proved")] = "false";
+            }
+        }
+        if claims.count || is_miscomputed {
+            let column = if claims.count { "optimal_count" } else { "bound" };
+            remarks.push(format!(
+                "nocomm 0.1.0 gave the {column} {}, which may be wrong",
+                cell(column)
+            ));
+            cells[place(column)] = "";
+        }
+        remarks.extend(["run the shard again", cell("message")].map(str::to_owned));
+        let message = remarks.join("; ");
+        cells[place("message")] = message.trim_end_matches("; ");
         *row = StringRecord::from(cells);
     }
 
     pub fn remark(&self, control: &Control) {
-        if self.withheld > 0 {
+        if self.marked > 0 {
             control.remark(format_args!(
-                "note: nocomm 0.1.0 wrote these shards, and may have got the count or bound wrong \
-                 in {} of their rows; those cells are left empty. Run the shards again, which \
-                 computes only such tasks",
-                self.withheld
+                "note: nocomm 0.1.0 wrote these shards, and may be wrong in {} of their rows; \
+                 the column message says where. Run the shards again, which computes only such tasks",
+                self.marked
             ));
         }
-        if self.from_files > 0 {
+        if self.unchecked > 0 {
             control.remark(format_args!(
-                "note: nocomm 0.1.0 misread some files, and made {} of these rows from files; \
-                 running the shards again checks them",
-                self.from_files
+                "note: nocomm 0.1.0 misread some files of games and strategies, which {} unmarked \
+                 rows may rest on; running the shards again checks them",
+                self.unchecked
             ));
         }
     }
 }
 
+/// `file` is the one that the game `spec` refers to, and `message` was the remark on it.
+fn may_be_misread(spec: &str, file: &str, message: &str) -> bool {
+    let has_extension = |extension: &str| file.to_lowercase().ends_with(extension);
+    if file != spec {
+        // Of a hat game's files, only graph6 left nothing to be guessed.
+        return !has_extension(".g6");
+    }
+    has_extension(".mat") || RISKY_REMARKS.iter().any(|remark| message.contains(remark))
+}
+
 /// `file` is the one that the game `spec` refers to.
-fn is_in_doubt(spec: &str, file: Option<String>, claims: Claims) -> bool {
+fn is_in_doubt(spec: &str, file: &Option<String>, claims: Claims) -> bool {
     match file {
         None => Game::open(spec).map_or(true, |game| revision::doubts_solver(&game, claims)),
         // A nonlocal game's file is named from the plan's folder, which is not known here. Any

@@ -10,6 +10,9 @@ use crate::api::Game;
 /// What a user is told of a long count that the first release began.
 pub const OLD_COUNTS: &str = "nocomm 0.1.0 began this work, and some of its counts of optimal \
     strategies were wrong; the search is reused, and the count is computed again";
+/// What a user is told of shards whose game the first release read from a file.
+pub const OLD_READING: &str = "this is for the game as nocomm 0.1.0 read it, and that release \
+    misread some files; run the shards again, which reuses their work if the file was read rightly";
 
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Serialize, Deserialize)]
 #[serde(transparent)]
@@ -61,4 +64,16 @@ pub fn doubts_solver(game: &Game, claims: Claims) -> bool {
 pub fn doubts_reading(bytes: &[u8], game: &Game, message: &str) -> bool {
     // Each corrected reading changes the remarks, but for some of a MAT file.
     bytes.starts_with(b"MATLAB") || game.notes().join("; ") != message
+}
+
+/// Whether a game that the first revision read from a file, and stored, is of a kind that it was
+/// apt to misread.
+pub fn doubts_stored(stored: &Game, is_counted: bool) -> bool {
+    /// Weights with a larger denominator may be printed floats.
+    const LONG_DECIMALS: u32 = 100_000;
+    // Otherwise the file was a hat game's graph.
+    let Some(game) = stored.as_nonlocal() else { return true };
+    let tells_of = |words| stored.account().iter().any(|line| line.contains(words));
+    let may_have_lost_ties = game.value_of(1).denom() > &LONG_DECIMALS.into();
+    tells_of("MAT-file") || tells_of("collins-gisin") || (is_counted && may_have_lost_ties)
 }

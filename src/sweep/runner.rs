@@ -44,6 +44,9 @@ pub struct Tally {
     pub ok: usize,
     pub timeout: usize,
     pub failed: usize,
+    /// The tasks that are ok but have a remark, and the first such remark.
+    #[serde(skip)]
+    pub remarks: Option<(usize, String)>,
 }
 
 enum Progress {
@@ -216,6 +219,9 @@ fn write_tables(
             cells.extend(COLUMNS[3..].iter().map(|column| record.cell(column).to_owned()));
             results.write(&cells)?;
             *[&mut tally.ok, &mut tally.timeout, &mut tally.failed][record.status as usize] += 1;
+            if record.status == Status::Ok && !record.cell("message").is_empty() {
+                tally.remarks.get_or_insert_with(|| (0, record.cell("message").to_owned())).0 += 1;
+            }
             summary.add(index, cells);
         }
         results.flush()?;

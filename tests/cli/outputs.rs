@@ -62,4 +62,11 @@ fn every_verb_shows_what_was_assumed_in_reading_a_file() {
         assert!(lab.shown(&verb.replace("GAME", game)).contains(note), "{verb}");
     }
     assert!(lab.shown("merge shards").contains(note));
+
+    lab.write("table.txt", include_bytes!("../../examples/games/i3322.txt"));
+    lab.write(
+        "plan.toml",
+        "[[job]]\nverb = 'solve'\ngame = 'table.txt'\nnotation = 'collins-gisin'",
+    );
+    assert!(lab.shown("sweep plan.toml --out out").contains(note));
 }

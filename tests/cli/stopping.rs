@@ -45,6 +45,9 @@ fn a_stopped_list_is_kept_beside_the_older_file() {
     assert!(String::from_utf8_lossy(&output.stderr).contains("all.jsonl.incomplete"));
     assert_eq!(lab.read("all.jsonl"), "older");
     assert!(lab.read("all.jsonl.incomplete").lines().all(|line| line.ends_with("]]")));
+
+    lab.run("solve chsh --all all.jsonl");
+    assert!(!lab.path("all.jsonl.incomplete").exists());
 }
 
 #[cfg(unix)]

@@ -71,9 +71,10 @@ fn a_sweep_computes_again_only_what_a_corrected_fault_may_have_touched() {
 #[test]
 fn a_merge_of_old_sweep_shards_passes_on_no_doubtful_count() {
     let lab = faulty();
-    assert!(lab.shown("merge sweep-shards -o merged.csv").contains("in 5 of their rows"));
+    assert!(lab.shown("merge sweep-shards -o merged.csv").contains("in 7 of their rows"));
     let merged = lab.read("merged.csv");
     assert_eq!(column(&merged, "optimal_count").concat(), "144");
+    assert_eq!(column(&merged, "proved")[5..9], ["true", "false", "false", "true"]);
     assert!(column(&merged, "message")[0].contains("optimal_count 11"));
 
     lab.run("sweep plan.toml --out sweep-shards --shard 0/2");
@@ -104,4 +105,24 @@ fn old_counts_are_made_again_and_old_searches_are_reused() {
     for folder in ["solve-shards", "hats-shards", "chessboard-shards"] {
         assert!(!lab.shown(&format!("merge {folder}")).contains("computed now"), "{folder}");
     }
+}
+
+#[test]
+fn old_brackets_of_three_players_and_old_refusals_of_files_are_not_reused() {
+    let listed = faulty().run("sweep unfinished.toml --out unfinished --dry-run");
+    assert_eq!(column(&listed, "state")[..3], ["to do", "done", "to do"]);
+}
+
+#[test]
+fn a_merge_does_not_call_proved_what_may_be_a_misread_table() {
+    let lab = faulty();
+    let merged = lab.json("merge misread-shards");
+    assert!(merged["proved"] == false && merged["notes"].to_string().contains("misread"));
+
+    for index in 0..2 {
+        let game = "i2233-with-bars.txt --notation collins-gisin";
+        lab.run(&format!("solve {game} --out misread-shards --shard {index}/2"));
+    }
+    let merged = lab.json("merge misread-shards");
+    assert!(merged["value"] == "0" && merged["proved"] == true);
 }

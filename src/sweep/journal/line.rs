@@ -62,8 +62,10 @@ pub fn salvage(line: &[u8]) -> Vec<Found> {
     let mut starts: Vec<usize> =
         heads.filter(|(_, head)| is_start(head)).map(|(start, _)| start).collect();
     starts.push(line.len());
-    // The line's end was either dropped, or turned into another byte.
-    let between =
-        |pair: &[usize]| read(line, pair[0]..pair[1]).or_else(|| read(line, pair[0]..pair[1] - 1));
+    // The line's end was dropped, or turned into another byte, or into many that are no text.
+    let between = |pair: &[usize]| {
+        let junk = line[..pair[1]].iter().rev().take_while(|byte| !(b' '..=b'~').contains(byte));
+        [0, 1, junk.count()].into_iter().find_map(|cut| read(line, pair[0]..pair[1] - cut))
+    };
     starts.windows(2).filter_map(between).collect()
 }

@@ -85,6 +85,7 @@ fn a_journal_without_its_header_or_its_line_ends_keeps_every_record() {
         (text.replace(HEADER, &"\0".repeat(HEADER.len())), true),
         (text.replace('\n', "\r\n"), false),
         (text.replace('\n', ""), true),
+        (text.replace('\n', "\0\0\0\0"), true),
     ] {
         assert_eq!(Folder::with(&changed).survivors(), (vec![true; 3], is_damaged), "{changed}");
     }
