@@ -20,8 +20,11 @@ fn problem(line: &str) -> Option<(&str, usize, usize)> {
     line[1..].starts_with([' ', '\t']).then_some((name, order.parse().ok()?, size.parse().ok()?))
 }
 
+pub fn is_comment(line: &str) -> bool {
+    line.split_whitespace().next() == Some("c")
+}
+
 pub fn read(lines: &[Line]) -> Result<Drawing> {
-    let is_comment = |line: &str| line.split_whitespace().next() == Some("c");
     let mut lines = lines.iter().filter(|(_, line)| !is_comment(line));
     let Some(&(first, line)) = lines.next() else { refuse!("there is no line 'p edge'") };
     let Some((name, order, size)) = problem(line) else {

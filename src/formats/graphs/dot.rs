@@ -57,6 +57,8 @@ fn add_statement(row: &[Node], drawing: &mut Drawing) -> Result<()> {
         }
         row => row,
     };
+    let has_comment = |node: &Node| matches!(node, Node::Word(word) if word.contains("//") || word.contains("*/"));
+    require!(!row.iter().any(has_comment), "a comment's mark is in a name; put a space before //");
     match row {
         [] | [Node::Word("graph" | "node" | "edge")] => Ok(()),
         [Node::Word(_), Node::Equals, _] => {

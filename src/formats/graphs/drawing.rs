@@ -46,6 +46,9 @@ pub struct Drawing {
     names: Vec<String>,
     places: BTreeMap<String, usize>,
     arcs: BTreeSet<(usize, usize)>,
+    /// The ends of each edge, in the order in which they were written.
+    written: BTreeSet<(usize, usize)>,
+    has_arrows: bool,
     /// The edges that added nothing.
     repeats: usize,
     pub notes: Vec<String>,
@@ -75,6 +78,8 @@ impl Drawing {
         require!(edge.left != edge.right, "{} would see their own hat", quoted(&edge.left));
         let left = self.add_vertex(&edge.left)?;
         let right = self.add_vertex(&edge.right)?;
+        self.written.insert((left, right));
+        self.has_arrows |= edge.link != Link::Both;
         let mut is_new = false;
         if edge.link != Link::Backward {
             is_new |= self.arcs.insert((left, right));
@@ -84,6 +89,11 @@ impl Drawing {
         }
         self.repeats += usize::from(!is_new);
         Ok(())
+    }
+
+    /// Whether the file has no arrows, and would be another graph if its edges were arcs.
+    pub fn assumes_both_ways(&self) -> bool {
+        !self.has_arrows && self.written != self.arcs
     }
 
     pub fn order(&self) -> usize {

@@ -1,5 +1,6 @@
 //! Graphs in files, a file per format. The content decides the format.
 
+mod comments;
 mod dimacs;
 mod dot;
 mod drawing;
@@ -8,7 +9,7 @@ mod foreign;
 mod syntax;
 
 use super::{graph6, sheet, text};
-use crate::base::error::{Locate, Result, refuse, require};
+use crate::base::error::{Locate, Result, refuse};
 use crate::hats::Graph;
 
 /// A line that holds more than a comment, with its number.
@@ -25,7 +26,8 @@ pub struct GraphFile {
 
 pub fn read(bytes: &[u8]) -> Result<GraphFile> {
     let text = text::decode(bytes)?;
-    let lines: Vec<Line> = text::uncommented(&text)
+    let unblocked = comments::without_blocks(&text)?;
+    let lines: Vec<Line> = text::uncommented(&unblocked)
         .map(|(number, line)| (number, line.trim()))
         .filter(|(_, line)| !line.trim_matches([' ', '\t', ',', ';']).is_empty())
         .collect();
@@ -38,32 +40,24 @@ pub fn read(bytes: &[u8]) -> Result<GraphFile> {
 
     // Only now can rules go, as `__` may be part of graph6.
     let lines: Vec<Line> = lines.into_iter().filter(|(_, line)| !sheet::is_rule(line)).collect();
+    let mut comments = comments::all(&text, &unblocked);
     let drawing = if dimacs::recognises(&lines) {
+        comments.extend(lines.iter().filter(|(_, line)| dimacs::is_comment(line)));
         dimacs::read(&lines)?
     } else if dot::recognises(&lines) {
-        dot::read(&lines)?
+        // DOT has its own words for what a comment might say.
+        return dot::read(&lines)?.finish();
     } else {
+        comments::check_one_graph(&comments, &lines)?;
         edge_list::read(&lines)?
     };
-    let file = drawing.finish()?;
-    check_comments(&text, &file.graph)?;
-    Ok(file)
-}
-
-/// Published lists of arcs say only in a comment, `# Directed graph`, that they are directed.
-fn check_comments(text: &str, graph: &Graph) -> Result<()> {
-    let says_directed = |line: &str| {
-        let comment = line.strip_prefix(['#', '%']).unwrap_or_default();
-        comment.trim_start().to_lowercase().starts_with("directed")
-    };
-    if let Some(index) = text.lines().position(says_directed) {
-        require!(
-            text.contains(['>', '<', '→', '←']) || graph.undirected() != *graph,
-            "line {}: this says that the graph is directed; write each arc as a -> b",
-            index + 1
-        );
+    // Published lists of arcs say only in a comment that they are directed.
+    let has_double_arrows =
+        lines.iter().any(|(_, line)| line.contains("<->") || line.contains('↔'));
+    if !has_double_arrows && drawing.assumes_both_ways() {
+        comments::check_undirected(&comments)?;
     }
-    Ok(())
+    drawing.finish()
 }
 
 /// The graph, if the file is in graph6 or one of its relatives.

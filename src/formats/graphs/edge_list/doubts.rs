@@ -12,9 +12,9 @@ use crate::formats::graphs::syntax::Link;
 /// Refuses the list if it has a second reading.
 pub fn check(entries: &[Entry]) -> Result<()> {
     one_graph(entries)?;
+    no_metis(entries)?;
     no_size_line(entries)?;
     no_stray_header(entries)?;
-    no_stray_name(entries)?;
     no_adjacency_lists(entries)?;
     no_pairs_as_vertices(entries)?;
     no_hyphen_in_both_roles(entries)?;
@@ -22,11 +22,45 @@ pub fn check(entries: &[Entry]) -> Result<()> {
     has_edges(entries)
 }
 
-fn edges(entries: &[Entry]) -> impl Iterator<Item = &Edge> {
+/// Notes on what was read in the likelier of two ways.
+pub fn remarks(entries: &[Entry]) -> Vec<String> {
+    let mut remarks = vec![];
+    if let [first, rest @ ..] = entries
+        && let Some(&[order, size]) = bare_numbers(first).as_deref()
+        && fits_order(rest, order)
+        && fits_size(rest, size)
+    {
+        remarks.push(format!(
+            "line {}, '{order} {size}', was read as an edge; if it gives the numbers of vertices and edges, delete it",
+            first.line
+        ));
+    }
+    let is_parted = |pair: &&[Entry]| {
+        let have_edges = pair.iter().all(|entry| !entry.content.edges.is_empty());
+        have_edges && pair[0].is_one_line && pair[1].line > pair[0].line + 1
+    };
+    // Where every line stands apart, the file is only double-spaced.
+    if let Some(pair) = entries.windows(2).find(is_parted)
+        && !entries.windows(2).all(|pair| is_parted(&pair) && pair[0].content.edges.len() == 1)
+    {
+        let line = pair[1].line;
+        remarks
+            .push(format!("the edges from line {line} on were read as one graph with those above"));
+    }
+    if let Some(label) = entries.iter().find_map(|entry| entry.content.skipped_label.as_ref()) {
+        remarks.push(format!(
+            "the name {} was skipped; if its pairs are directed, call it arcs",
+            quoted(label)
+        ));
+    }
+    remarks
+}
+
+pub fn edges(entries: &[Entry]) -> impl Iterator<Item = &Edge> {
     entries.iter().flat_map(|entry| &entry.content.edges)
 }
 
-fn names(entries: &[Entry]) -> BTreeSet<&str> {
+pub fn names(entries: &[Entry]) -> BTreeSet<&str> {
     entries.iter().flat_map(|entry| entry.content.names()).collect()
 }
 
@@ -64,7 +98,7 @@ fn no_size_line(entries: &[Entry]) -> Result<()> {
     let line = first.line;
     match bare_numbers(first).as_deref() {
         Some(&[order, size]) => require!(
-            !(fits_order(rest, order) && fits_size(rest, size)),
+            !(fits_order(rest, order) && fits_size(rest, size)) || hangs_on(rest, order, size),
             "line {line}: '{order} {size}' could be an edge, or the numbers of vertices and edges; delete the line, or write {order}-{size}"
         ),
         Some(&[count]) => require!(
@@ -73,6 +107,38 @@ fn no_size_line(entries: &[Entry]) -> Result<()> {
         ),
         _ => {}
     }
+    Ok(())
+}
+
+/// Whether `order size` joins a vertex of `rest`, and as sizes would leave most vertices unused.
+fn hangs_on(rest: &[Entry], order: usize, size: usize) -> bool {
+    let names = names(rest);
+    let is_low = |name: &&str| number(name).is_some_and(|vertex| vertex < order as u64 / 2);
+    names.contains(size.to_string().as_str()) && names.iter().all(is_low)
+}
+
+/// METIS gives the two sizes, and then a line of neighbours for each vertex.
+fn no_metis(entries: &[Entry]) -> Result<()> {
+    let [first, rest @ ..] = entries else { return Ok(()) };
+    let Some(&[order, size]) = bare_numbers(first).as_deref() else { return Ok(()) };
+    let Some(rows) = rest.iter().map(bare_numbers).collect::<Option<Vec<_>>>() else {
+        return Ok(());
+    };
+    // A vertex is named once for each neighbour, so the rows' lengths are those counts.
+    let mut counts = BTreeMap::new();
+    for vertex in rows.iter().flatten() {
+        *counts.entry(vertex).or_insert(0) += 1;
+    }
+    let lengths = || rows.iter().map(Vec::len);
+    let is_metis = lengths().any(|length| length == 1)
+        && lengths().eq(counts.into_values())
+        && lengths().sum::<usize>() == size.saturating_mul(2)
+        && fits_order(rest, order);
+    require!(
+        !is_metis,
+        "line {}: this looks like METIS, with a line of neighbours for each vertex; save the graph as an edge list",
+        first.line
+    );
     Ok(())
 }
 
@@ -105,46 +171,31 @@ fn no_stray_header(entries: &[Entry]) -> Result<()> {
     Ok(())
 }
 
-/// Among edges between numbers, a word that appears once is a slip or a footer.
-fn no_stray_name(entries: &[Entry]) -> Result<()> {
-    if !edges(entries).any(|edge| number(&edge.left).and(number(&edge.right)).is_some()) {
-        return Ok(());
-    }
-    let mut lines: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
-    for entry in entries {
-        for name in entry.content.names().filter(|name| number(name).is_none()) {
-            lines.entry(name).or_default().push(entry.line);
-        }
-    }
-    for (name, lines) in lines {
-        if let [line] = lines[..]
-            && name.parse::<i64>().is_err()
-        {
-            refuse!("line {line}: {} is not a number, as the other vertices are", quoted(name));
-        }
-    }
-    Ok(())
-}
-
-/// If everybody has two neighbours, their lists of neighbours look like edges.
+/// If nobody has more than two neighbours, their lists of neighbours look like edges.
 fn no_adjacency_lists(entries: &[Entry]) -> Result<()> {
     let ends = |edge: &Edge| {
-        Some([number(&edge.left)?, number(&edge.right)?]).filter(|_| edge.link == Link::Both)
+        Some(vec![number(&edge.left)?, number(&edge.right)?]).filter(|_| edge.link == Link::Both)
     };
-    let Some(rows) = edges(entries).map(ends).collect::<Option<Vec<_>>>() else { return Ok(()) };
+    let row = |entry: &Entry| {
+        let numbers = entry.content.names().map(number).collect::<Option<Vec<_>>>();
+        numbers.filter(|_| entry.content.form == Form::Bare)
+    };
+    let lines = entries.iter().map(row).collect::<Option<Vec<_>>>();
+    let Some(rows) = lines.or_else(|| edges(entries).map(ends).collect()) else { return Ok(()) };
     let Some(&first) = rows.iter().flatten().min().filter(|&&first| first <= 1) else {
         return Ok(());
     };
     let sees = |vertex: u64, other: u64| {
         rows.get((vertex - first) as usize).is_some_and(|row| row.contains(&other))
     };
-    let is_mutual = |(vertex, row): (u64, &[u64; 2])| {
+    let is_mutual = |(vertex, row): (u64, &Vec<u64>)| {
         row.iter().all(|&other| other != vertex && sees(other, vertex))
     };
     // A triangle is the same either way.
+    let is_triangle = rows.len() <= 3 && rows.iter().all(|row| row.len() == 2);
     require!(
-        rows.len() <= 3 || !(first..).zip(&rows).all(is_mutual),
-        "line {}: these pairs could be edges, or each vertex's two neighbours; list the edges in ascending order",
+        is_triangle || edges(entries).next().is_none() || !(first..).zip(&rows).all(is_mutual),
+        "line {}: these pairs could be edges, or each vertex's one or two neighbours; list the edges in ascending order",
         entries[0].line
     );
     Ok(())

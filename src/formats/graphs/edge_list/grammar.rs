@@ -11,6 +11,7 @@
 //! ```
 
 use crate::base::error::{Error, Result, quoted, refuse, require};
+use crate::formats::graphs::comments::says_directed;
 use crate::formats::graphs::drawing::{Edge, number};
 use crate::formats::graphs::syntax::{Link, Node};
 
@@ -19,6 +20,8 @@ const UNDIRECTED_CALLS: [&str; 4] = ["EdgeView", "EdgeDataView", "Graph", "array
 const DIRECTED_CALLS: [&str; 4] = ["OutEdgeView", "OutEdgeDataView", "InEdgeView", "DiGraph"];
 const VERTEX_LABELS: [&str; 4] = ["v", "vertices", "nodes", "players"];
 const EDGE_LABELS: [&str; 2] = ["edges", "arcs"];
+/// Names of variables that say nothing more about their edges.
+const PLAIN_LABELS: [&str; 6] = ["e", "g", "edges", "graph", "edge_list", "edgelist"];
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Form {
@@ -39,6 +42,8 @@ pub struct Content {
     pub edges: Vec<Edge>,
     /// The number of vertices, which then count from 0.
     pub order: Option<usize>,
+    /// A name before the edges that was not understood.
+    pub skipped_label: Option<String>,
 }
 
 impl Content {
@@ -117,8 +122,10 @@ fn labelled(label: &str, rest: &[Node]) -> Result<Content> {
         "{} is not followed by a list of edges",
         quoted(&label)
     );
-    if label == "arcs" {
+    if says_directed(&label) {
         content = content.directed();
+    } else if !PLAIN_LABELS.contains(&label.as_str()) {
+        content.skipped_label = Some(label);
     }
     Ok(content)
 }

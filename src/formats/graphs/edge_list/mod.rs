@@ -2,6 +2,7 @@
 
 mod doubts;
 mod grammar;
+mod strays;
 mod titles;
 
 use std::collections::BTreeSet;
@@ -17,6 +18,7 @@ use titles::{MAX_TITLES, Role};
 /// A statement that was understood.
 struct Entry {
     line: usize,
+    is_one_line: bool,
     content: Content,
 }
 
@@ -33,11 +35,15 @@ pub fn read(lines: &[Line]) -> Result<Drawing> {
     let mut drawing = Drawing::default();
     let titles = count_titles(&statements, &contents, &mut drawing.notes)?;
     let mut entries = vec![];
-    for (&Statement { line, .. }, content) in statements.iter().zip(contents).skip(titles) {
-        entries.push(Entry { line, content: content.at(format!("line {line}"))? });
+    for (&Statement { line, is_one_line, .. }, content) in
+        statements.iter().zip(contents).skip(titles)
+    {
+        entries.push(Entry { line, is_one_line, content: content.at(format!("line {line}"))? });
     }
     let entries = take_size_line(&entries, &mut drawing)?;
+    strays::check(entries)?;
     doubts::check(entries)?;
+    drawing.notes.extend(doubts::remarks(entries));
     for entry in entries {
         add(&entry.content, &mut drawing).at(format!("line {}", entry.line))?;
     }
@@ -66,6 +72,7 @@ fn count_titles(
     notes: &mut Vec<String>,
 ) -> Result<usize> {
     let most = MAX_TITLES.min(statements.len() - 1);
+    let last = statements[statements.len() - 1].text;
     for (index, statement) in statements[..most].iter().enumerate() {
         let line = statement.line;
         let below = &contents[index + 1..];
@@ -74,7 +81,7 @@ fn count_titles(
             // Nothing below is understood either, so this line has the error to report.
             return Ok(index);
         }
-        let role = titles::role(statement, &contents[index], below, &later);
+        let role = titles::role(statement, &contents[index], below, &later, last);
         match role.at(format!("line {line}"))? {
             Role::Skipped(what) => notes.push(remark::skipped(line, statement.text, what)),
             Role::Data => return Ok(index),

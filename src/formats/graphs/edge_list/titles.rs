@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::grammar::{Content, Form};
-use crate::base::error::{Result, quoted, require};
+use crate::base::error::{Result, quoted, refuse, require};
+use crate::formats::graphs::comments::says_directed;
 use crate::formats::graphs::drawing::number;
 use crate::formats::graphs::syntax::Statement;
 
@@ -21,9 +22,11 @@ const HEADERS: [[&str; 2]; 9] = [
     ["tail", "head"],
     ["name1", "name2"],
 ];
-/// Words that name a column, alone or as in `node_1` and `source_id`.
-const COLUMN_WORDS: &str = "source target src dst dest origin destination from to first second left \
-    right parent child node vertex player person user friend neighbor neighbour name id col column v x";
+/// Words that name an end of an edge, alone or as in `source_id`.
+const END_WORDS: &str = "source target src dst dest origin destination from to";
+/// Words that name a column, alone or as in `node_1`, but may name a player too.
+const COLUMN_WORDS: &str = "first second left right parent child node vertex player person user \
+    friend neighbor neighbour name id col column v x";
 /// Letters that name columns as often as players.
 const COLUMN_LETTERS: [&str; 3] = ["i j", "s t", "x y"];
 /// Words that titles have, and that nobody gives to a player.
@@ -47,17 +50,20 @@ pub fn is_header(content: &Content) -> bool {
     content.form == Form::Bare && HEADERS.iter().any(|header| header.iter().all(is_among))
 }
 
-/// The role of a line that only titles come before. `later` has the vertices of the lines `below`.
+/// The role of a line that only titles come before. `later` has the vertices of the lines `below`,
+/// and `last` is the text of the last of them.
 pub fn role(
     statement: &Statement,
     content: &Result<Content>,
     below: &[Result<Content>],
     later: &BTreeSet<&str>,
+    last: &str,
 ) -> Result<Role> {
     let Ok(content) = content else {
         let is_igraph = igraph_order(statement.text).is_some();
-        let is_title =
-            statement.is_one_line && (is_igraph || !could_hold_edges(statement.text, later));
+        let is_data =
+            could_hold_edges(statement.text, later) || is_row(statement.text, later, last);
+        let is_title = statement.is_one_line && (is_igraph || !is_data);
         return Ok(if is_title { Role::Skipped("a title") } else { Role::Data });
     };
     let names: Vec<&str> = content.names().collect();
@@ -68,7 +74,8 @@ pub fn role(
         return Ok(Role::Skipped("a title"));
     }
     let is_apart = names.iter().all(|name| number(name).is_none() && !later.contains(name));
-    let has_edge_marks = statement.text.contains(['(', '[', '{', '>', '<', '=', ':']);
+    let has_edge_marks =
+        statement.text.contains(['(', '[', '{', '=', ':']) || has_link(statement.text);
     if !is_apart || (has_edge_marks && !is_bare) {
         return Ok(Role::Data);
     }
@@ -88,11 +95,29 @@ fn role_of_words(
         require!(!letters_go_on, "'u v' could be a header or an edge; delete it, or write u -- v");
         return Ok(Role::Skipped("a header"));
     }
-    if is_header(content) || (is_bare && are_columns(&names, later)) {
+    if are_numbers(later) {
+        let is_header = is_header(content)
+            || (is_bare && names.len() == 2 && names.iter().all(|name| is_column(name)));
+        return Ok(Role::Skipped(if is_header { "a header" } else { "a title" }));
+    }
+    let is_alike_below =
+        later.iter().any(|other| names.iter().any(|name| stem(name) == stem(other)));
+    let are_ends = names.len() == 2 && names.iter().all(|name| has_stem(name, END_WORDS));
+    if (is_header(content) || (is_bare && are_ends)) && !is_alike_below {
         return Ok(Role::Skipped("a header"));
     }
-    if is_unlike(&names, later) || is_above_header(below) {
+    let is_unlike = is_unlike(&names, later);
+    if is_above_header(below) || (is_unlike && content.edges.is_empty()) {
         return Ok(Role::Skipped("a title"));
+    }
+    // `x1 x2` is an edge like `y1 y2`.
+    let are_indexed = names.iter().all(is_indexed) && later.iter().all(is_indexed);
+    let are_columns = is_bare && names.len() == 2 && names.iter().all(|name| is_column(name));
+    if is_unlike || is_header(content) || (are_columns && !are_indexed && !is_alike_below) {
+        refuse!(
+            "{} could be a header or an edge; put # before it, or -- between the two",
+            quoted(&names.join(" "))
+        );
     }
     if !is_bare {
         return Ok(Role::Data);
@@ -116,18 +141,33 @@ fn role_of_words(
     Ok(Role::Data)
 }
 
-/// Whether these are two names of columns, and no player below is named in the same way.
-fn are_columns(names: &[&str], later: &BTreeSet<&str>) -> bool {
-    let stem = |name: &str| {
-        let letters = name.chars().take_while(|letter| letter.is_alphabetic());
-        letters.collect::<String>().to_lowercase()
-    };
-    let is_column = |name: &&str| {
-        let own = stem(name);
-        COLUMN_WORDS.split(' ').any(|word| word == own)
-            && later.iter().all(|other| stem(other) != own)
-    };
-    names.len() == 2 && names.iter().all(is_column)
+/// The letters that a name begins with.
+fn stem(name: &str) -> String {
+    let letters = name.chars().take_while(|letter| letter.is_alphabetic());
+    letters.collect::<String>().to_lowercase()
+}
+
+fn has_stem(name: &str, stems: &str) -> bool {
+    let own = stem(name);
+    stems.split(' ').any(|word| word == own)
+}
+
+fn is_column(name: &str) -> bool {
+    has_stem(name, END_WORDS) || has_stem(name, COLUMN_WORDS)
+}
+
+/// A small letter and a number. R's columns, `V1` and `V2`, have capitals.
+fn is_indexed(name: &&str) -> bool {
+    let index = name.strip_prefix(char::is_lowercase);
+    index.is_some_and(|index| number(index.trim_start_matches('_')).is_some())
+}
+
+fn are_numbers(names: &BTreeSet<&str>) -> bool {
+    names.iter().all(|name| number(name).is_some())
+}
+
+fn has_link(line: &str) -> bool {
+    line.contains(['>', '<', '→', '←', '↔']) || line.contains("--")
 }
 
 /// Whether one of the next few lines is a header, with a list below it that does not use its words.
@@ -156,7 +196,7 @@ pub fn check_claims(title: &str, order: usize, has_arcs: bool) -> Result<()> {
         orders[0]
     );
     require!(
-        has_arcs || !words.iter().any(|word| *word == "directed" || word.ends_with("digraph")),
+        has_arcs || !says_directed(title),
         "this says that the graph is directed; write each arc as a -> b"
     );
     Ok(())
@@ -178,8 +218,30 @@ fn words(line: &str) -> Vec<&str> {
 fn is_unlike(names: &[&str], later: &BTreeSet<&str>) -> bool {
     let is_long = |name: &&str| name.chars().count() > 2;
     let is_letter = |name: &&str| name.chars().count() == 1;
-    later.iter().all(|name| number(name).is_some())
-        || (names.iter().any(is_long) && later.iter().all(is_letter))
+    names.iter().any(is_long) && later.iter().all(is_letter)
+}
+
+/// Whether a line that was not understood is shaped like an edge, though none of its names recur.
+fn is_row(line: &str, later: &BTreeSet<&str>, last: &str) -> bool {
+    let tokens: Vec<&str> =
+        line.split([' ', '\t', ',', ';']).filter(|token| !token.is_empty()).collect();
+    let is_number = |token: &str| token.parse::<f64>().is_ok();
+    match tokens[..] {
+        [from, to, ..] if is_number(from) && is_number(to) => return true,
+        // networkx's attributes.
+        [_, _, third, ..] if third.starts_with('{') => return true,
+        _ if are_numbers(later) => return false,
+        _ => {}
+    }
+    let is_title_word = |token: &&str| TITLE_WORDS.contains(&token.to_lowercase().as_str());
+    let has_weight = matches!(tokens[..], [_, _, weight] if is_number(weight));
+    let has_cells = |mark: &str| {
+        let cells: Vec<&str> =
+            line.split(mark).map(str::trim).filter(|cell| !cell.is_empty()).collect();
+        last.contains(mark) && cells.len() > 1 && !cells.iter().all(|cell| is_column(cell))
+    };
+    let marks = [",", ";", "\t", "--", "->", "<-", " - ", "→"];
+    !tokens.iter().any(is_title_word) && (has_weight || marks.into_iter().any(has_cells))
 }
 
 /// Whether a line that was not understood may be edges in another form, and so is no title.
