@@ -112,6 +112,7 @@ impl Game {
         check_rounds(counts.rounds)?;
         counts.notes = remark::about(path.display(), counts.notes);
         counts.notes.extend(game.frequency_warning(&counts.asked));
+        counts.notes.extend(game.unasked_remark(&counts.asked));
         Ok(counts)
     }
 

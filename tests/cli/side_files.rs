@@ -49,7 +49,9 @@ fn labels_say_whose_table_is_whose() {
         "Answers of Bob: 0 1\nAnswers of Alice: 0 0",
         "# Bob\n0 1\n# Alice\n0 0",
         "0 1 # player 1\n0 0 # player 0",
-        "0 0 # as Bob does\n0 1 # unlike Alice",
+        "# Bob\n\n0 1\n\n# Alice\n\n0 0",
+        "0 1 # answers of Bob\n0 0 # answers of Alice",
+        "# A strategy for Alice and Bob\n0 0\n0 1 # Bob",
         "Second player: 0 1\nFirst player: 0 0",
         "Party 2: 0 1\nParty 1: 0 0",
         "player 1  0 1\nplayer 0  0 0",
@@ -97,6 +99,11 @@ fn what_is_skipped_or_assumed_gets_a_remark() {
     for (text, remark) in [
         ("My best try\n0 0\n0 1", "strategy: line 1 was skipped as a title: 'My best try'"),
         ("A good strategy:\nAlice: 0 0\nBob: 0 1", "line 1 was skipped as a title"),
+        ("0 0 # Bob\n0 1", "line 1: the comment 'Bob' is no label"),
+        ("0 0\n0 1 # player 0", "line 2: the comment 'player 0' is no label"),
+        ("0 0 # as Bob does\n0 1 # unlike Alice", "line 2: the comment 'unlike Alice'"),
+        ("# Bob first, then Alice\n0 0\n0 1", "line 1: the comment"),
+        ("# Bob, Alice\n[[0, 0], [0, 1]]", "line 1: the comment"),
         ("Romeo: 0 0\nJuliet: 0 1", "taken in the file's order"),
         (
             r#"{"strategy": [[0, 0], [0, 1]], "order": "BA"}"#,
@@ -121,6 +128,9 @@ fn questions_that_were_drawn_otherwise_get_a_warning() {
     assert!(skewed.contains("warning: the questions were not drawn uniformly"), "{skewed}");
     assert!(skewed.contains("[1, 1] came up in 3 of 303 rounds"), "{skewed}");
     assert!(lab.json("pvalue chsh --counts @/examples/counts.csv")["notes"].is_null());
+
+    lab.write("counts", "x,y,a,b,count\n0,0,0,0,10\n0,1,0,0,10\n1,0,0,0,10\n");
+    assert!(lab.run("pvalue chsh --counts counts").contains("the input [1, 1] was never asked"));
 
     lab.write("counts", "x,y,a,b,count\n0,0,0,0,81\n0,1,0,0,9\n1,0,0,0,9\n1,1,0,0,1\n");
     assert!(lab.json("pvalue chsh:bias=0.9 --counts counts")["notes"].is_null());

@@ -57,6 +57,17 @@ impl Labels {
         !is_number(text) && self.namings.iter().any(|naming| find_whole(naming, text).is_some())
     }
 
+    /// Whether a comment on the table at `position` names another player, or several out of order.
+    pub fn contradicts(&self, comment: &str, position: usize) -> bool {
+        let readings = self.namings.iter().map(|naming| mentions(naming, comment));
+        let readings: Vec<Vec<usize>> = readings.filter(|players| !players.is_empty()).collect();
+        let most = readings.iter().map(Vec::len).max().unwrap_or(0);
+        let fits = |players: &Vec<usize>| {
+            players.len() == most && players.contains(&position) && players.is_sorted()
+        };
+        most > 0 && !readings.iter().any(fits)
+    }
+
     /// The tables in the order of the players.
     pub fn arrange(&self, tables: Vec<Table>, notes: &mut Vec<String>) -> Result<Vec<Table>> {
         let labels: Vec<&str> = tables.iter().filter_map(|table| table.label.as_deref()).collect();
@@ -172,6 +183,30 @@ fn find(naming: &Naming, label: &str) -> Option<usize> {
     let named: Vec<usize> = words.filter_map(|word| naming.get(&word).copied()).collect();
     let [player] = named[..] else { return None };
     Some(player)
+}
+
+/// The players that a comment names, in the order in which it first does.
+fn mentions(naming: &Naming, comment: &str) -> Vec<usize> {
+    let words = comment.split(|letter: char| !letter.is_alphanumeric());
+    let words: Vec<&str> = words.filter(|word| !word.is_empty()).collect();
+    let mut players = vec![];
+    for (index, word) in words.iter().enumerate() {
+        // In a sentence, `a` and `x` are variables, and `A` is an article.
+        let is_plain = word.len() == 1 && (*word == "A" || word.starts_with(char::is_lowercase));
+        let is_name = !is_number(word) && (!is_plain || words.len() == 1);
+        let alone = find_whole(naming, word).filter(|_| is_name);
+        // `player 1` and `second player` take two words.
+        let paired = || {
+            find_whole(naming, &words.get(index..index + 2)?.join(" ").to_lowercase())
+                .filter(|_| !is_number(word))
+        };
+        if let Some(player) = alone.or_else(paired)
+            && !players.contains(&player)
+        {
+            players.push(player);
+        }
+    }
+    players
 }
 
 fn folded(name: &str) -> String {

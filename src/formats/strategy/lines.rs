@@ -1,7 +1,7 @@
 //! A strategy as text: a line of answers per player, which may begin with the player's label.
 
 use super::labels::Labels;
-use super::{Names, Table};
+use super::{Names, Table, comments};
 use crate::base::error::{Result, quoted, refuse, require};
 use crate::formats::{remark, sheet, text};
 
@@ -16,8 +16,7 @@ struct Line<'a> {
 pub fn tables(text: &str, names: &Names, notes: &mut Vec<String>) -> Result<Vec<Table>> {
     let labels = Labels::new(names.players.as_deref().unwrap_or_default());
     let mut tables = vec![];
-    let comments = comments(text);
-    let mut commented = vec![];
+    let mut table_lines = vec![];
     // A label on a line of its own, with that line's number.
     let mut heading: Option<(usize, String)> = None;
     for mut line in lines(text)? {
@@ -43,35 +42,12 @@ pub fn tables(text: &str, names: &Names, notes: &mut Vec<String>) -> Result<Vec<
             own => require_no_heading(heading.take()).map(|()| own)?,
         };
         tables.push(Table { place: format!("line {number}"), label, words: line.words });
-        commented.push(name_in_comment(&comments, number, &labels));
+        table_lines.push(number);
     }
     require_no_heading(heading)?;
 
-    // Comments are labels only if they name every table, and nothing else does.
-    if commented.iter().all(Option::is_some) && tables.iter().all(|table| table.label.is_none()) {
-        for (table, name) in tables.iter_mut().zip(commented) {
-            table.label = name;
-        }
-    }
+    comments::label(text, &mut tables, &table_lines, &labels, notes);
     Ok(tables)
-}
-
-/// For each line, its comment, and whether that is all the line holds.
-fn comments(text: &str) -> Vec<(&str, bool)> {
-    let mut comments = vec![];
-    for ((_, kept), whole) in text::uncommented(text).zip(text.lines()) {
-        let comment = whole[kept.len()..].trim_matches(['#', '%', '/', ':', ' ', '\t']);
-        comments.push((comment, kept.trim().is_empty()));
-    }
-    comments
-}
-
-/// The player who is named by a comment behind line `number`, or on the line above it.
-fn name_in_comment(comments: &[(&str, bool)], number: usize, labels: &Labels) -> Option<String> {
-    let behind = &comments[number - 1];
-    let above = comments[..number - 1].last().filter(|(_, is_alone)| *is_alone);
-    let mut nearby = [behind].into_iter().chain(above).map(|(comment, _)| *comment);
-    nearby.find(|comment| labels.is_name(comment)).map(str::to_owned)
 }
 
 fn require_no_heading(heading: Option<(usize, String)>) -> Result<()> {

@@ -1,5 +1,6 @@
 //! Strategies in files: the output of `solve --json`, a bare JSON list, or a line per player.
 
+mod comments;
 mod json;
 mod labels;
 mod lines;
@@ -59,7 +60,13 @@ pub fn read(bytes: &[u8], names: &Names) -> Result<StrategyFile> {
     let first = text::uncommented(&text).map(|(_, line)| line.trim()).find(|line| !line.is_empty());
     let mut file = StrategyFile::default();
     let mut tables = if first.is_some_and(|line| line.starts_with(['{', '['])) {
-        json::tables(&text, &mut file)?
+        let tables = json::tables(&text, &mut file)?;
+        if let Some(players) = &names.players
+            && tables.iter().all(|table| table.label.is_none())
+        {
+            file.notes.extend(comments::order_remark(&text, &Labels::new(players)));
+        }
+        tables
     } else {
         lines::tables(&text, names, &mut file.notes)?
     };

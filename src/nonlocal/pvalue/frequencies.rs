@@ -68,6 +68,20 @@ impl Nonlocal {
             log10_p.ceil()
         ))
     }
+
+    /// A note, if the game has inputs that never came up. In few rounds that may be chance.
+    pub(crate) fn unasked_remark(&self, asked: &[u64]) -> Option<String> {
+        let mut unasked =
+            (0..asked.len()).filter(|&input| self.tickets[input] > 0 && asked[input] == 0);
+        let first = radix::digits(unasked.next()?, &self.scenario.questions());
+        let which = match unasked.count() {
+            0 => format!("the input {first:?} was"),
+            more => format!("the input {first:?} and {} more were", grouped(more)),
+        };
+        Some(format!(
+            "{which} never asked; the p-value is valid only if that was chance, and no rounds were left out"
+        ))
+    }
 }
 
 impl Cell {
