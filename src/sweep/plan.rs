@@ -8,6 +8,7 @@ use serde_json::Value;
 use super::grid::{MAX_TASKS, Template, Values, check_name, matching_files, plain_text};
 use super::journal::Key;
 use super::task::{COLUMNS, Inputs, Task};
+use crate::Game;
 use crate::base::error::{Error, Locate, Result, refuse, require, unknown};
 use crate::base::radix;
 use crate::formats::{text, tree};
@@ -185,6 +186,13 @@ impl Job {
         if let Some(unused) =
             (0..names.len()).find(|&name| !templates().any(|template| template.uses(name)))
         {
+            // The name may well be in a file that cannot be read.
+            if !game_text.contains(['{', '*', '?'])
+                && game_text != "-"
+                && let Some(name) = Game::file_of(&game_text, |name| folder.join(name).exists())?
+            {
+                text::decode(&text::read(&folder.join(name))?).at(&game_text)?;
+            }
             refuse!(
                 "the grid has {0}, but {{{0}}} is not in the game, its file or an option",
                 names[unused]

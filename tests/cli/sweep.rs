@@ -160,3 +160,10 @@ fn the_whole_plan_is_checked_first() {
         assert!(!lab.path("out").exists());
     }
 }
+
+#[test]
+fn a_missing_template_is_named() {
+    let lab = Lab::new();
+    lab.write("plan.toml", "[[job]]\nverb = 'solve'\ngame = 'gone.txt'\ngrid = { alpha = [1] }");
+    lab.refuses("sweep plan.toml --out out", "cannot read gone.txt");
+}
