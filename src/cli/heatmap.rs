@@ -131,6 +131,7 @@ impl Heatmap {
 
     fn pivot(&self, csv: &mut CsvIn, x: &str, y: Option<&str>, control: &Control) -> Result<Pivot> {
         let shown = self.value.as_deref().unwrap_or("value");
+        csv.take_as_sweep();
         let layout = Layout::new(&csv.header, x, y, shown)?;
         let mut pivot = Pivot::new(layout, self.bin.unwrap_or_default());
         while csv.advance()? {

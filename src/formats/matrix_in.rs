@@ -104,6 +104,15 @@ impl CsvIn {
         }
     }
 
+    /// Says, before any row is read, that each row is a task of a sweep.
+    pub fn take_as_sweep(&mut self) {
+        for column in 0..self.header.len() {
+            if is_index(&self.header[column]) {
+                self.remark(format!("skipped column {}, as it has no name", column + 1));
+            }
+        }
+    }
+
     /// Moves to the next row of data.
     pub fn advance(&mut self) -> Result<bool> {
         while self.reader.read_byte_record(&mut self.record)? {
@@ -219,6 +228,11 @@ pub fn number(text: &str) -> Option<f64> {
         Err(_) => exact::to_f64(&exact::parse(text).ok()?),
     };
     (value.abs() < MAX_MAGNITUDE).then_some(value)
+}
+
+/// Whether a column is the row numbers that pandas and R write, or pandas reads back.
+pub fn is_index(name: &str) -> bool {
+    name.is_empty() || name.starts_with("Unnamed: ")
 }
 
 /// UTF-16, and lines that end in a bare CR, cannot be streamed, so such a file is decoded whole.

@@ -2,9 +2,13 @@
 
 use super::task::COLUMNS;
 use crate::base::error::{Result, unknown};
+use crate::formats::matrix_in::is_index;
 
 /// The columns that come from Monte Carlo.
 const ESTIMATES: [&str; 4] = ["estimate", "low", "high", "deviation"];
+
+/// How tools write that `proved` is false.
+const FALSE: [&str; 5] = ["false", "0", "0.0", "no", "f"];
 
 /// Why a row's number is not proved.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -51,7 +55,7 @@ impl Layout {
         let status = find("status");
         let proved = find("proved");
         let others = (0..header.len())
-            .filter(|&column| !is_result(&header[column]))
+            .filter(|&column| !is_result(&header[column]) && !is_index(&header[column]))
             .filter(|&column| column != x && Some(column) != y && column != shown)
             .collect();
         Ok(Self { header, x, y, shown, others, status, proved })
@@ -60,7 +64,7 @@ impl Layout {
     /// The names of the grid.
     pub fn parameters(header: &[String]) -> impl Iterator<Item = &String> {
         let verb = header.iter().position(|name| name == "verb").unwrap_or(0);
-        header[..verb].iter().filter(|name| !COLUMNS.contains(&name.as_str()))
+        header[..verb].iter().filter(|name| !COLUMNS.contains(&name.as_str()) && !is_index(name))
     }
 
     pub fn name(&self, column: usize) -> &str {
@@ -85,7 +89,10 @@ impl Layout {
             Some(Doubt::Failed)
         } else if is_filled && ESTIMATES.contains(&shown) {
             Some(Doubt::Estimated)
-        } else if is_filled && shown != "sure_win" && holds(self.proved, "false") {
+        } else if is_filled
+            && shown != "sure_win"
+            && FALSE.iter().any(|word| holds(self.proved, word))
+        {
             // `proved` is about the value. A verdict is given only once it is proved.
             Some(Doubt::NotOptimal)
         } else {

@@ -158,3 +158,14 @@ note: m.csv: line 7: skipped, as 'Total' is a row of totals
     lab.write("m.csv", "strategy,a\nsum,1\n");
     assert!(lab.shown("heatmap m.csv -o p.svg").contains("'sum' is drawn as a strategy"));
 }
+
+#[test]
+fn results_that_went_through_pandas_are_drawn_alike() {
+    let lab = Lab::new();
+    lab.write("r.csv", "n,s,verb,value,proved\n4,1,solve,7,true\n4,2,solve,5,false\n");
+    let clean = draw(&lab, "r.csv --x n");
+    assert!(rings(&clean) > 0);
+    lab.write("r.csv", ",n,s,verb,value,proved\n0,4,1,solve,7,1\n1,4,2,solve,5,0\n");
+    assert_eq!(draw(&lab, "r.csv --x n"), clean);
+    assert!(lab.shown("heatmap r.csv --x n -o p.svg").contains("skipped column 1"));
+}
