@@ -5,6 +5,7 @@ use num_integer::Integer;
 use num_traits::{One, ToPrimitive};
 use rustc_hash::FxHashMap;
 
+use super::decimals::Print;
 use super::patterns::{FLOAT_DIGITS, printed_digits};
 use crate::base::error::{Error, Locate, Result, refuse, require};
 use crate::base::exact;
@@ -18,6 +19,8 @@ pub enum Numbers {
     Floats(Vec<f64>, u32),
     /// Decimals as written, some of which are printed floats, and the bits that were printed.
     Printed(Weights, u32),
+    /// Other decimals as written, which may have been rounded too.
+    Decimals(Weights, Print),
 }
 
 /// An array of coefficients with any number of axes, the last one fastest.
@@ -40,7 +43,7 @@ impl Array {
     }
 
     /// An array of integers, decimals or fractions, each taken exactly as it is written. Only
-    /// floats that were printed in full and share an irrational factor are moved, to keep their ties.
+    /// floats that were printed with 7 or more digits and share a factor are moved, to keep their ties.
     pub fn from_texts<'a>(
         shape: Vec<usize>,
         values: impl IntoIterator<Item = &'a str>,
@@ -55,7 +58,9 @@ impl Array {
 
     pub(crate) fn new(shape: Vec<usize>, numbers: Numbers) -> Result<Self> {
         let given = match &numbers {
-            Numbers::Exact(weights) | Numbers::Printed(weights, _) => weights.numerators.len(),
+            Numbers::Exact(weights)
+            | Numbers::Printed(weights, _)
+            | Numbers::Decimals(weights, _) => weights.numerators.len(),
             Numbers::Floats(values, _) => values.len(),
         };
         require!(
@@ -96,6 +101,7 @@ impl Array {
         let numbers = match self.numbers {
             Numbers::Exact(weights) => Numbers::Exact(picked(weights)),
             Numbers::Printed(weights, bits) => Numbers::Printed(picked(weights), bits),
+            Numbers::Decimals(weights, print) => Numbers::Decimals(picked(weights), print),
             Numbers::Floats(values, bits) => Numbers::Floats(pick(&values, &shape, &place), bits),
         };
         Self { shape, numbers }
@@ -144,6 +150,7 @@ pub struct Collector {
     scale: Option<i128>,
     /// The most significant digits of any printed float so far.
     float_digits: usize,
+    print: Option<Print>,
 }
 
 impl Default for Collector {
@@ -153,6 +160,7 @@ impl Default for Collector {
             known: FxHashMap::default(),
             scale: Some(1),
             float_digits: 0,
+            print: None,
         }
     }
 }
@@ -177,6 +185,9 @@ impl Collector {
         let value = exact::parse(text)?;
         if self.float_digits <= FLOAT_DIGITS {
             self.float_digits = self.float_digits.max(printed_digits(text.trim()).unwrap_or(0));
+        }
+        if let Some(own) = Print::of(text.trim(), &value) {
+            self.print = Some(self.print.map_or(own, |others| others.join(own)));
         }
         let factor: BigInt = value.denom() / value.denom().gcd(&self.weights.denominator);
         if !factor.is_one() {
@@ -205,9 +216,13 @@ impl Collector {
     }
 
     pub fn finish(self) -> Numbers {
-        match self.float_digits {
-            0 => Numbers::Exact(self.weights),
-            FLOAT_DIGITS => Numbers::Printed(self.weights, 50),
+        match (self.float_digits, self.print) {
+            (0, None) => Numbers::Exact(self.weights),
+            (0, Some(mut print)) => {
+                print.one = self.weights.denominator.to_f64().unwrap_or(f64::INFINITY);
+                Numbers::Decimals(self.weights, print)
+            }
+            (FLOAT_DIGITS, _) => Numbers::Printed(self.weights, 50),
             _ => Numbers::Printed(self.weights, 53),
         }
     }

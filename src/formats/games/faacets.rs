@@ -134,7 +134,10 @@ fn coefficients(given: &Yaml) -> Result<Numbers> {
             denominator.is_integer() && denominator > exact::integer(0),
             "the denominator must be a positive whole number"
         );
-        if let Numbers::Exact(weights) | Numbers::Printed(weights, _) = &mut numbers {
+        if let Numbers::Exact(weights)
+        | Numbers::Printed(weights, _)
+        | Numbers::Decimals(weights, _) = &mut numbers
+        {
             weights.denominator *= denominator.to_integer();
         }
     }

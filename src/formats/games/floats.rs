@@ -6,11 +6,13 @@
 //! 4. Otherwise each is rounded to the 53-bit grid of the largest, and ties may be lost.
 //!
 //! Decimals that are printed floats stay as written, except for step 3 with an irrational factor.
+//! Shorter decimals are judged in `decimals`.
 
 use num_bigint::BigInt;
 use num_traits::Pow;
 
 use super::array::Numbers;
+use super::decimals::Verdict;
 use super::patterns::{Fractions, Multiples, is_short, largest_of};
 use crate::base::error::{Result, require};
 use crate::base::exact::{self, Rational, integer, ratio};
@@ -28,6 +30,13 @@ pub fn exact(numbers: Numbers) -> Result<Exact> {
         Numbers::Exact(weights) => Ok((weights, None)),
         Numbers::Floats(values, bits) => of_binary(&values, bits),
         Numbers::Printed(weights, bits) => Ok(of_printed(weights, bits)),
+        Numbers::Decimals(written, print) => Ok(match print.judge(&written) {
+            Verdict::Exact => (written, None),
+            Verdict::Rounded => as_written(written),
+            Verdict::Multiples { weights, factor, error } => {
+                (weights, Some(Rounding::new(to_multiples_of(factor), error * SLACK)))
+            }
+        }),
     }
 }
 
@@ -43,6 +52,11 @@ pub fn distribution(numbers: Numbers) -> Result<Exact> {
             Ok((shares, Some(rounding)))
         }
         Numbers::Printed(weights, _) => Ok(as_written(weights)),
+        Numbers::Decimals(weights, print) => Ok(match print.judge(&weights) {
+            Verdict::Exact => (weights, None),
+            // Moving them would change their sum.
+            _ => as_written(weights),
+        }),
         Numbers::Exact(weights) => Ok((weights, None)),
     }
 }
@@ -128,14 +142,15 @@ fn as_fractions(Fractions { weights, error, is_convincing }: Fractions) -> Exact
     (weights, (error > 0.0).then_some(rounding))
 }
 
+fn to_multiples_of(factor: f64) -> String {
+    format!("to whole multiples of their common factor {factor:?}")
+}
+
 /// `None` if they are too wide.
 fn as_multiples(found: Multiples) -> Option<Exact> {
     let (factor, rule) = match found.fraction {
         Some((top, bottom)) => (ratio(top, bottom), "to simple fractions".to_owned()),
-        None => (
-            Rational::from_float(found.factor)?,
-            format!("to whole multiples of their common factor {:?}", found.factor),
-        ),
+        None => (Rational::from_float(found.factor)?, to_multiples_of(found.factor)),
     };
     let unit = i128::try_from(factor.numer()).ok()?;
     let mut numerators = found.multiples;

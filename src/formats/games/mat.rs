@@ -116,7 +116,9 @@ impl<'a> Elements<'a> {
         } else {
             match self.numbers()? {
                 Numbers::Floats(entries, _) => entries,
-                Numbers::Exact(whole) | Numbers::Printed(whole, _) => {
+                Numbers::Exact(whole)
+                | Numbers::Printed(whole, _)
+                | Numbers::Decimals(whole, _) => {
                     whole.numerators.into_iter().map(|entry| entry as f64).collect()
                 }
             }

@@ -4,6 +4,7 @@ pub mod array;
 mod bars;
 mod binary;
 mod bundle;
+mod decimals;
 pub mod export;
 mod floats;
 pub mod interpret;

@@ -13,7 +13,7 @@ const MAX_COMMON_DENOMINATOR: i128 = 1 << 48;
 /// The most that the floats' tolerance may be, as a share of the unit.
 const FAR_BELOW_THE_UNIT: f64 = 1.0 / 256.0;
 /// The chance of a match at which a fraction is taken to be meant.
-const UNLIKELY: f64 = 1.0 / 1024.0;
+pub const UNLIKELY: f64 = 1.0 / 1024.0;
 /// This many different multiples are evidence enough for a fine factor.
 const MANY_MULTIPLES: usize = 32;
 /// Most arrays have few different floats, so what was found for the first ones is kept.
