@@ -9,11 +9,11 @@ use super::terms::Terms;
 use super::{Format, Hints, Reading, Source, large_toml};
 use crate::base::error::{Error, Locate, Result, quoted, refuse, require, unknown};
 use crate::formats::tree;
-use crate::nonlocal::Scenario;
 use crate::nonlocal::notation::Notation;
+use crate::nonlocal::{Rounding, Scenario};
 
 pub const VERSION: usize = 1;
-const KEYS: [&str; 13] = [
+const KEYS: [&str; 14] = [
     "questions",
     "answers",
     "win",
@@ -22,6 +22,7 @@ const KEYS: [&str; 13] = [
     "notation",
     "coefficients",
     "minimize",
+    "breaks_ties",
     "version",
     "name",
     "description",
@@ -29,7 +30,8 @@ const KEYS: [&str; 13] = [
     "comment",
 ];
 /// The keys that are short enough to be read as a tree.
-const SHORT_KEYS: [&str; 6] = ["questions", "answers", "win", "notation", "minimize", "version"];
+const SHORT_KEYS: [&str; 7] =
+    ["questions", "answers", "win", "notation", "minimize", "breaks_ties", "version"];
 /// What JSON's own conventions use for comments.
 const COMMENT_KEYS: [&str; 3] = ["_comment", "$comment", "$schema"];
 /// The most tokens of a predicate times entries of its table.
@@ -120,6 +122,16 @@ fn read(document: &Document, hints: &Hints) -> Result<Reading> {
     if let Some(minimize) = keys.get("minimize") {
         reading.game.minimize =
             minimize.as_bool().ok_or_else(|| Error::input("minimize: expected true or false"))?;
+    }
+    if let Some(given) = keys.get("breaks_ties") {
+        let Some(breaks_ties) = given.as_bool() else {
+            refuse!("breaks_ties: expected true or false")
+        };
+        if breaks_ties {
+            let own = reading.game.rounding.take();
+            let rounding = own.unwrap_or_else(|| Rounding::new("before they were written", 0.0));
+            reading.game.rounding = Some(rounding.breaking_ties());
+        }
     }
     if !unused.is_empty() {
         reading.assumed.push(format!("these keys were not used: {}", unused.join(", ")));

@@ -86,7 +86,10 @@ pub fn write(game: &Nonlocal, target: Target, bare: bool) -> Result<Vec<u8>> {
         _ => npy::write_archive(variables),
     };
     let bytes = pack(&variables)?;
-    if super::read(&bytes, &Hints::default()).is_ok_and(|reading| is_same(&reading.game, game)) {
+    // A bare array has no place to say that ties were lost, and gets a caveat.
+    let hides_rounding = |read: &Nonlocal| !bare && read.ties_are_exact() && !game.ties_are_exact();
+    let reading = super::read(&bytes, &Hints::default());
+    if reading.is_ok_and(|read| is_same(&read.game, game) && !hides_rounding(&read.game)) {
         return Ok(bytes);
     }
     require!(!bare, "one array of floats cannot hold this game exactly; write a .npz file");
@@ -104,8 +107,13 @@ pub fn caveats(game: &Nonlocal, target: Target) -> Vec<&'static str> {
             caveats.push(caveat);
         }
     };
+    add(
+        !game.ties_are_exact() && matches!(target, Target::Csv | Target::Ket),
+        "a .csv or .npy file cannot say that the weights are rounded, so counts and facets from \
+         it may wrongly be called proved; .json, .npz and .mat files can",
+    );
     match target {
-        Target::Json | Target::Csv | Target::Dimacs => return vec![],
+        Target::Json | Target::Csv | Target::Dimacs => return caveats,
         Target::Toqito => {
             add(players != 2, "toqito's NonlocalGame takes only two players; Ket.jl takes more");
             add(
@@ -267,8 +275,9 @@ fn as_json(game: &Nonlocal, compact: bool) -> String {
         })
         .collect();
     let gap = if compact { "" } else { "\n  " };
+    let ties = if game.ties_are_exact() { "" } else { "\"breaks_ties\": true, " };
     format!(
-        "{{\"version\": {}, \"questions\": {}, \"answers\": {}, \"minimize\": {}, \"terms\": [{gap}{}\n]}}\n",
+        "{{\"version\": {}, \"questions\": {}, \"answers\": {}, \"minimize\": {}, {ties}\"terms\": [{gap}{}\n]}}\n",
         document::VERSION,
         json!(game.scenario.questions()),
         json!(answers.collect::<Vec<_>>()),
