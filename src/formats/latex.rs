@@ -49,9 +49,14 @@ fn command(text: &str) -> Option<(Option<Piece<'_>>, &str)> {
     }
 }
 
-fn text(text: &str, has_ended: bool) -> Option<Piece<'_>> {
+/// Whether the text has only delimiters and punctuation.
+pub fn is_blank(text: &str) -> bool {
     let bare = DELIMITERS.iter().fold(text.to_owned(), |text, word| text.replace(word, ""));
-    if bare.chars().all(|letter| letter.is_whitespace() || "$()[]{}.,;".contains(letter)) {
+    bare.chars().all(|letter| letter.is_whitespace() || "$()[]{}.,;".contains(letter))
+}
+
+fn text(text: &str, has_ended: bool) -> Option<Piece<'_>> {
+    if is_blank(text) {
         return None;
     }
     if has_ended {

@@ -64,7 +64,7 @@ pub fn is_rule(line: &str) -> bool {
 /// A line of a table, or in LaTeX a part of one.
 pub enum Piece<'a> {
     Blank,
-    Comment,
+    Comment(&'a str),
     Rule {
         is_double: bool,
     },
@@ -109,6 +109,10 @@ impl<'a> Sheet<'a> {
             let latex = if is_latex { latex::pieces(line) } else { vec![] };
             plain.into_iter().chain(latex).map(move |piece| (number, piece))
         })
+    }
+
+    pub fn has_environment(&self) -> bool {
+        self.text.contains(r"\begin")
     }
 
     /// The text of each row.
@@ -242,7 +246,7 @@ impl<'a> Sheet<'a> {
 }
 
 /// `line` is what a comment leaves of the `whole` line.
-fn classify<'a>(line: &'a str, whole: &str) -> Piece<'a> {
+fn classify<'a>(line: &'a str, whole: &'a str) -> Piece<'a> {
     let is_filler = |letter: char| " \t,;\"".contains(letter) || BARS.contains(&letter);
     // Excel's note of the separator.
     let is_setting = line.trim_start().trim_start_matches('"').starts_with("sep=");
@@ -253,7 +257,7 @@ fn classify<'a>(line: &'a str, whole: &str) -> Piece<'a> {
     } else if !is_setting && !line.chars().all(is_filler) {
         Piece::Cells(line.into())
     } else if line.len() < whole.len() {
-        Piece::Comment
+        Piece::Comment(whole)
     } else {
         Piece::Blank
     }

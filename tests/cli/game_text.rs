@@ -166,3 +166,87 @@ fn a_large_toml_file_reads_like_a_small_one() {
     lab.write("large", game(&padding, "1_000", ""));
     lab.refuses("solve large", "written as in JSON");
 }
+
+#[test]
+fn one_table_may_have_comments_in_it() {
+    let lab = Lab::new();
+    for comment in
+        ["# x=1", "# the last two settings", "# 1 0 0 0", "\n# Alice's A2", "# mind the sign here"]
+    {
+        lab.write("game", format!("# I3322\n0 -1 0 0\n-2 1 1 1\n{comment}\n-1 1 1 -1\n0 1 -1 0"));
+        let game = format!("game {COLLINS_GISIN}");
+        assert_eq!(lab.json(&format!("solve {game}"))["value"], "0", "{comment}");
+        assert!(lab.notes(&game).contains("were read as one"), "{comment}");
+    }
+    lab.write("two", "# name: A\n# rows: 2\n1 1\n1 -1\n# name: B\n# rows: 3\n1 1\n1 1\n1 1");
+    lab.refuses(&format!("solve two {CORRELATOR}"), "line 7: a second table");
+}
+
+#[test]
+fn lists_of_entries_are_not_taken_for_tables() {
+    let lab = Lab::new();
+    let entries = "1 1 1\n2 1 1\n1 2 1\n2 2 -1";
+    for (top, cause) in [
+        ("%%MatrixMarket matrix coordinate integer general\n2 2 4", "line 1: Matrix Market"),
+        ("# name: M\n# type: sparse matrix", "line 2: Octave's sparse matrix"),
+        ("x y weight", "line 1: this header is for a list"),
+        ("CHSH\nRow Col Value", "line 2: this header is for a list"),
+    ] {
+        lab.write("bad", format!("{top}\n{entries}"));
+        lab.refuses(&format!("solve bad {CORRELATOR}"), cause);
+    }
+    lab.write("bare", entries);
+    assert!(lab.notes(&format!("bare {CORRELATOR}")).contains("look like a sparse matrix"));
+}
+
+#[test]
+fn formulas_and_factors_are_not_skipped_as_titles() {
+    let lab = Lab::new();
+    let matrix =
+        |before: &str| format!("{before}\\begin{{pmatrix}}\n1 & 1\\\\\n1 & -1\n\\end{{pmatrix}}");
+    let mut texts =
+        ["M = -", r"\frac{1}{2}", "M = 2", "M = \\tfrac12\n", r"M = \alpha", r"-\left("]
+            .map(matrix)
+            .to_vec();
+    texts.extend(
+        ["sqrt(2) sqrt(2)\n1 -1\n1 1", "√2 1 1\n-√2 1 -1", "M = -...\n[1 1; 1 -1]"]
+            .map(String::from),
+    );
+    for text in texts {
+        lab.write("bad", &text);
+        lab.refuses(&format!("solve bad {CORRELATOR}"), "bad: line 1");
+    }
+    for text in [matrix("M = "), matrix(r"M = \left("), "theta = pi/4\n1 1\n1 -1".into()] {
+        lab.write("game", &text);
+        assert_eq!(lab.json(&format!("solve game {CORRELATOR}"))["value"], "2", "{text}");
+    }
+}
+
+/// I3322 times a factor, from the texts of once and twice the factor.
+fn scaled_i3322(once: &str, twice: &str) -> String {
+    "0 -a 0 0\n-b a a a\n-a a a -a\n0 a -a 0".replace('a', once).replace('b', twice)
+}
+
+#[test]
+fn a_factor_is_taken_out_of_printed_singles() {
+    let lab = Lab::new();
+    lab.write("game", scaled_i3322("0.57735026", "1.1547005"));
+    let shown = lab.shown(&format!("facet game {COLLINS_GISIN}"));
+    assert!(shown.contains("yes, proved") && shown.contains("common factor"), "{shown}");
+}
+
+#[test]
+fn exports_do_not_hide_lost_ties() {
+    let lab = Lab::new();
+    let is_in_doubt = |game: &str| lab.notes(game).contains("meant to tie");
+    lab.write("game", scaled_i3322("0.5774", "1.1547"));
+    for file in ["x.json", "x.npz", "x.mat"] {
+        lab.run(&format!("export game {COLLINS_GISIN} -o {file}"));
+        assert!(is_in_doubt(file), "{file}");
+    }
+    for file in ["x.csv", "x.npy"] {
+        let shown = lab.shown(&format!("export game {COLLINS_GISIN} -o {file}"));
+        assert!(shown.contains("cannot say that the weights are rounded"), "{shown}");
+    }
+    assert!(!lab.run("export i3322").contains("breaks_ties"));
+}

@@ -2,6 +2,7 @@
 
 use super::array::Collector;
 use super::interpret::interpret;
+use super::margins::check_title;
 use super::seams::Seams;
 use super::{Format, Hints, Reading, Source};
 use crate::base::error::{Error, Locate, Result, quoted, refuse, require};
@@ -100,7 +101,7 @@ fn read(source: &Source, hints: &Hints) -> Result<Reading> {
         if !line.trim().is_empty() {
             parser.read_line(line).at(format_args!("line {number}"))?;
         } else if line.len() < whole.len() {
-            parser.seams.words();
+            parser.seams.words(whole);
         } else {
             parser.seams.blank();
             parser.since_list.blank_line = true;
@@ -180,8 +181,9 @@ impl Parser {
             "this is another table, above the array in brackets; a file holds one"
         );
         self.has_numeric_title |= is_numeric;
+        check_title(line, false)?;
         self.titles.skip(self.line, line);
-        self.seams.words();
+        self.seams.words(line);
         Ok(())
     }
 

@@ -17,6 +17,7 @@ mod patterns;
 mod predicate;
 mod qetlab;
 mod seams;
+mod sparse;
 mod terms;
 
 use std::borrow::Cow;

@@ -1,15 +1,72 @@
 //! Whether rows with blank lines or comments between them are one table, or several.
 
 use crate::base::error::{Result, refuse};
+use crate::formats::sheet::looks_numeric;
 
 /// A part with fewer rows than this is no table of its own.
 const FEWEST_ROWS: usize = 2;
+
+/// A comment with no more words than this may be a name.
+const NAME_WORDS: usize = 2;
+const TABLE_WORDS: [&str; 6] = ["table", "matrix", "inequality", "game", "name", "expression"];
+const ROW_WORDS: [&str; 12] = [
+    "x",
+    "row",
+    "question",
+    "setting",
+    "input",
+    "measurement",
+    "alice",
+    "marginal",
+    "block",
+    "half",
+    "rest",
+    "continued",
+];
+
+/// What a comment speaks of. Of several comments, the last in this order counts.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+enum Subject {
+    /// Also a row that is commented out.
+    #[default]
+    Numbers,
+    Unknown,
+    Name,
+    Rows,
+    Table,
+}
+
+impl Subject {
+    fn of(comment: &str) -> Self {
+        let comment = comment.to_lowercase();
+        let words =
+            comment.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
+        if words.clone().next().is_some()
+            && words.clone().all(looks_numeric)
+            && words.clone().count() > 1
+        {
+            return Self::Numbers;
+        }
+        for word in words.clone() {
+            let stem =
+                word.trim_end_matches(|letter: char| letter == 's' || letter.is_ascii_digit());
+            if TABLE_WORDS.contains(&word) {
+                return Self::Table;
+            }
+            if ROW_WORDS.contains(&stem) {
+                return Self::Rows;
+            }
+        }
+        if (1..=NAME_WORDS).contains(&words.count()) { Self::Name } else { Self::Unknown }
+    }
+}
 
 /// What stands between two rows.
 #[derive(Clone, Copy, Default, PartialEq)]
 struct Gap {
     blanks: u32,
     comments: u32,
+    subject: Subject,
 }
 
 struct Seam {
@@ -35,7 +92,8 @@ impl Seams {
     }
 
     /// A comment on a line of its own, or a title.
-    pub fn words(&mut self) {
+    pub fn words(&mut self, text: &str) {
+        self.gap.subject = self.gap.subject.max(Subject::of(text));
         self.gap.comments += 1;
     }
 
@@ -59,10 +117,7 @@ impl Seams {
         if !commented.is_empty() && questions == Some(&heights) {
             return Ok(None);
         }
-        if let Some(seam) = commented.first()
-            && (self.is_titled || seam.gap.blanks > 0)
-            && heights[..2].iter().all(|&height| height >= FEWEST_ROWS)
-        {
+        if let Some(seam) = self.second_table() {
             refuse!(
                 "line {}: a second table starts here, under its own comment; a file holds one. If this is one table, take out the comment",
                 seam.line
@@ -79,6 +134,23 @@ impl Seams {
                 seam.line, self.rows
             )
         }))
+    }
+
+    /// The first seam that leaves little doubt.
+    fn second_table(&self) -> Option<&Seam> {
+        let may_be_title =
+            |seam: &&Seam| !matches!(seam.gap.subject, Subject::Numbers | Subject::Rows);
+        let titled: Vec<&Seam> = self.seams.iter().filter(may_be_title).collect();
+        let heights = self.heights(&titled);
+        let starts_table = |(seam, parts): &(&Seam, &[usize])| {
+            let is_spaced = seam.gap.blanks > 0;
+            let signs = [is_spaced, parts[0] == parts[1], seam.gap.subject == Subject::Name];
+            let has_two_signs = signs.iter().filter(|&&sign| sign).count() >= 2;
+            (self.is_titled || is_spaced)
+                && parts.iter().all(|&height| height >= FEWEST_ROWS)
+                && (seam.gap.subject == Subject::Table || has_two_signs)
+        };
+        titled.iter().copied().zip(heights.windows(2)).find(starts_table).map(|(seam, _)| seam)
     }
 
     /// Blank lines between every two rows part nothing.

@@ -3,9 +3,9 @@
 use super::array::Collector;
 use super::bars::{self, Cuts};
 use super::interpret::interpret;
-use super::margins::Margins;
+use super::margins::{Margins, check_title};
 use super::seams::Seams;
-use super::{Format, Hints, Reading, Source, long_table};
+use super::{Format, Hints, Reading, Source, long_table, sparse};
 use crate::base::error::{Error, Locate, Result, quoted, refuse, require};
 use crate::formats::latex;
 use crate::formats::sheet::{BARS, Piece, Row, Sheet, looks_numeric};
@@ -18,7 +18,12 @@ fn read(source: &Source, hints: &Hints) -> Result<Reading> {
     let sheet = Sheet::new(source.text()?)?;
     match long_table::find(&sheet)? {
         Some(table) => long_table::read(&sheet, table, hints),
-        None => Rectangle::scan(&sheet, hints)?.into_reading(hints),
+        None => {
+            let doubt = sparse::check(source.text()?, &sheet)?;
+            let mut reading = Rectangle::scan(&sheet, hints)?.into_reading(hints)?;
+            reading.assumed.extend(doubt);
+            Ok(reading)
+        }
     }
 }
 
@@ -54,10 +59,11 @@ impl Rectangle {
         let margins = Margins::find(sheet)?;
         let mut titles_left = margins.titles;
         let mut table = Self { margins, remarks: sheet.empty_columns(), ..Self::default() };
-        for (line, piece) in sheet.pieces() {
+        let mut pieces = sheet.pieces().peekable();
+        while let Some((line, piece)) = pieces.next() {
             match piece {
                 Piece::Blank => table.seams.blank(),
-                Piece::Comment => table.seams.words(),
+                Piece::Comment(text) => table.seams.words(text),
                 Piece::Rule { is_double } => {
                     table
                         .rules
@@ -71,8 +77,11 @@ impl Rectangle {
                     let Some(row) = sheet.row(line, &text) else { continue };
                     if titles_left > 0 {
                         titles_left -= 1;
+                        let opens_latex = matches!(pieces.peek(), Some((_, Piece::Edge(_))))
+                            && sheet.has_environment();
+                        check_title(&row.text(), opens_latex).at(format_args!("line {line}"))?;
                         table.titles.skip(line, &row.text());
-                        table.seams.words();
+                        table.seams.words(&text);
                     } else if table.has_ended && !has_numbers(&row) {
                         table.skip_aside(line, &text);
                     } else {
