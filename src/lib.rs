@@ -59,6 +59,7 @@ pub use kernel::Isa;
 pub use matrix::Draws;
 pub use nonlocal::Facet;
 pub use nonlocal::notation::Notation;
+pub use nonlocal::solve::{Hints, Method, Optimum, Solver};
 pub use num_bigint::{BigInt, BigUint};
 pub use num_rational::BigRational;
 pub use plot::Bin;

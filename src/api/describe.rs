@@ -127,7 +127,9 @@ impl Game {
         let rows = slots(0).enumerate().map(|(row, label)| {
             [label]
                 .into_iter()
-                .chain((0..width).map(|column| game.weights.get(row * width + column).to_string()))
+                .chain((0..width).map(|column| {
+                    game.value_of(game.table.entry(row * width + column)).to_string()
+                }))
                 .collect()
         });
         Some(
@@ -141,17 +143,18 @@ impl Game {
 
 fn describe_nonlocal(game: &Nonlocal) -> Value {
     let (answers, group) = (game.scenario.all_answers(), symmetry::full_group(game));
+    let tickets = game.tickets();
     let (asked, total) =
-        (game.tickets.iter().filter(|&&held| held > 0).count(), game.tickets.iter().sum::<u128>());
-    let distribution = match game.tickets.iter().max() {
-        _ if !game.is_win_or_lose() && total == game.tickets.len() as u128 => {
+        (tickets.iter().filter(|&&held| held > 0).count(), tickets.iter().sum::<u128>());
+    let distribution = match tickets.iter().max() {
+        _ if !game.is_win_or_lose() && total == tickets.len() as u128 => {
             json!("part of the weights")
         }
         Some(most) if total == most * asked as u128 => {
-            json!(format!("uniform over {asked} of the {} inputs", game.tickets.len()))
+            json!(format!("uniform over {asked} of the {} inputs", tickets.len()))
         }
-        _ if game.tickets.len() <= SHOWN => {
-            game.tickets.iter().map(|&held| ratio(held, total).to_string()).collect()
+        _ if tickets.len() <= SHOWN => {
+            tickets.iter().map(|&held| ratio(held, total).to_string()).collect()
         }
         _ => json!("not uniform"),
     };
@@ -163,9 +166,13 @@ fn describe_nonlocal(game: &Nonlocal) -> Value {
         "goal": if game.minimize { "minimum" } else { "maximum" },
         "win_or_lose": game.is_win_or_lose(),
         "distribution": distribution,
-        "denominator": game.weights.denominator.to_string(),
+        "denominator": game.table.denominator().to_string(),
         "strategies": answers.iter().map(|own| strategies(own.iter().map(|&count| (count, 1.0)))).collect::<Vec<_>>(),
-        "symmetry_order": format!("{}{}", if group.complete { "" } else { "at least " }, group.order),
+        "symmetry_order": match group {
+            Some(group) if group.complete => group.order.to_string(),
+            Some(group) => format!("at least {}", group.order),
+            None => "not computed".to_owned(),
+        },
     })
 }
 

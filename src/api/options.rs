@@ -10,6 +10,7 @@ use crate::base::exact;
 use crate::formats::matrix_out::Cells;
 use crate::matrix::{Draws, Window};
 use crate::nonlocal::notation::Notation;
+use crate::nonlocal::solve::Method;
 
 /// Options that can be set from text, by the names of their command-line flags.
 pub trait Options {
@@ -124,9 +125,25 @@ pub struct SolveOptions {
     /// Use no symmetry of a nonlocal game, merge no answers and split no parts
     #[arg(long)]
     pub no_symmetry: bool,
+    // Checkpoints are keyed by these options, so the later ones are stored only if they are set.
+    /// Also show the plan by which a nonlocal game was solved
+    #[arg(long)]
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub explain: bool,
+    /// Solve a nonlocal game by this method [default: the one that looks fastest]
+    #[arg(long)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub method: Option<Method>,
+    /// Follow a plan that --explain --json gave: a file, or the JSON itself
+    #[arg(long, value_name = "FILE")]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub plan: Option<String>,
 }
 
 options!(SolveOptions {
+    "explain" => explain: flag,
+    "method" => method: choice::<Method>,
+    "plan" => plan: word,
     "count" => count: flag,
     "sure-win" => sure_win: flag,
     "time-limit" => time_limit: seconds,

@@ -37,7 +37,8 @@ impl Game {
         let stored: Stored = serde_json::from_str(text)
             .map_err(|error| Error::input(format!("not a stored game: {error}")))?;
         match &stored.game {
-            Family::Nonlocal(game) => game.validate()?,
+            // It was checked as it was read.
+            Family::Nonlocal(_) => {}
             Family::Hats(game) => game.validate()?,
             Family::Chessboard(game) => game.validate()?,
         }

@@ -4,12 +4,14 @@ use std::time::Duration;
 
 use num_traits::One;
 
-use super::game::{Family, Game};
+use super::game::{Family, Files, Game};
 use super::options::{CensusOptions, EvalOptions, SolveOptions};
 use crate::base::control::Control;
-use crate::base::error::{ErrorKind, Result, refuse, require};
-use crate::base::outcome::{Census, Evaluation, Solution, Strategy, Verdict};
+use crate::base::error::{ErrorKind, Locate, Result, refuse, require};
+use crate::base::outcome::{Census, Evaluation, Explanation, Solution, Strategy, Verdict};
 use crate::chessboard::{self, Decoder};
+use crate::formats::solve_plan;
+use crate::nonlocal::solve::{Request, SolvePlan};
 use crate::nonlocal::{Nonlocal, Tuning};
 use crate::sampling::check_rounds;
 use crate::{hats, matrix, nonlocal};
@@ -25,11 +27,20 @@ impl Game {
     /// At a time limit or on cancellation, the result is the best strategy so far with a valid
     /// bound, and [`Solution::proved`] is false.
     pub fn solve(&self, options: &SolveOptions, control: &Control) -> Result<Solution> {
+        self.solve_from(options, &super::read_from_disk, control)
+    }
+
+    pub(crate) fn solve_from(
+        &self,
+        options: &SolveOptions,
+        files: Files,
+        control: &Control,
+    ) -> Result<Solution> {
         let control = &control.limited_by(options.time_limit);
-        let mut solution = match self.search(options, control) {
+        let mut solution = match self.search(options, files, control) {
             // A count by census has no partial answer, but the search still has one.
             Err(error) if error.kind() == ErrorKind::Stopped && control.stopped() => {
-                self.search(&SolveOptions { count: false, ..options.clone() }, control)?
+                self.search(&SolveOptions { count: false, ..options.clone() }, files, control)?
             }
             searched => searched?,
         };
@@ -41,11 +52,14 @@ impl Game {
         Ok(solution)
     }
 
-    fn search(&self, options: &SolveOptions, control: &Control) -> Result<Solution> {
+    fn search(&self, options: &SolveOptions, files: Files, control: &Control) -> Result<Solution> {
         let &SolveOptions { sure_win, count, .. } = options;
+        if options.explain || options.method.is_some() || options.plan.is_some() {
+            self.nonlocal("a plan or a method")?;
+        }
         let limited = || control.aside().or_time_limit(DEFAULT_SEARCH);
         match &self.family {
-            Family::Nonlocal(game) => solve_nonlocal(game, options, control),
+            Family::Nonlocal(game) => solve_nonlocal(game, options, files, control),
             Family::Hats(game) => hats::solve(game, sure_win, count, &limited(), control),
             Family::Chessboard(game) => {
                 chessboard::solve(game, sure_win, count, &limited(), control)
@@ -144,15 +158,33 @@ impl Game {
     }
 }
 
-fn solve_nonlocal(game: &Nonlocal, options: &SolveOptions, control: &Control) -> Result<Solution> {
+fn solve_nonlocal(
+    game: &Nonlocal,
+    options: &SolveOptions,
+    files: Files,
+    control: &Control,
+) -> Result<Solution> {
     let has_wins = !options.sure_win || (game.is_win_or_lose() && !game.minimize);
     require!(
         has_wins,
         "--sure-win needs a game whose rounds are won or lost; plain solve gives this one's value"
     );
-    let settings =
-        nonlocal::solve::Options { count: options.count, symmetry: !options.no_symmetry };
-    let solution = nonlocal::solve::solve(game, settings, &Tuning::default(), control)?;
+    require!(
+        options.method.is_none() || options.plan.is_none(),
+        "give a method or a plan, not both"
+    );
+    let given = options.plan.as_deref().map(|plan| read_plan(plan, files)).transpose()?;
+    let request = Request {
+        count: options.count,
+        symmetry: !options.no_symmetry,
+        method: options.method,
+        plan: given.as_ref(),
+        ..Request::VALUE
+    };
+    let (mut solution, plan) = nonlocal::solve::solve(game, &request, &Tuning::default(), control)?;
+    let explained =
+        |plan: SolvePlan| Explanation { data: solve_plan::write(&plan), lines: plan.lines() };
+    solution.plan = plan.filter(|_| options.explain).map(explained);
     let verdict =
         options.sure_win.then(|| match (solution.value.is_one(), solution.bound.is_one()) {
             (true, _) => Verdict::new(Some(true), "a strategy that wins every input"),
@@ -163,4 +195,11 @@ fn solve_nonlocal(game: &Nonlocal, options: &SolveOptions, control: &Control) ->
             _ => Verdict::new(None, "not settled in the time given"),
         });
     Ok(Solution { verdict, ..solution })
+}
+
+fn read_plan(file_or_json: &str, files: Files) -> Result<SolvePlan> {
+    if file_or_json.trim_start().starts_with('{') {
+        return solve_plan::read(file_or_json.as_bytes());
+    }
+    solve_plan::read(&files(file_or_json)?).at(file_or_json)
 }

@@ -12,4 +12,5 @@ pub mod params;
 pub mod pipeline;
 pub mod products;
 pub mod radix;
+pub mod scale;
 pub mod union_find;

@@ -60,11 +60,28 @@ pub struct Solution {
     /// Remarks that qualify the result, such as the effect of rounded input.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
+    /// How the solver went about it, if that was asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) plan: Option<Explanation>,
     #[serde(skip)]
     pub(crate) effort: Effort,
 }
 
+/// A plan, for programs and for people.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(transparent)]
+pub struct Explanation {
+    pub data: serde_json::Value,
+    #[serde(skip)]
+    pub lines: Vec<String>,
+}
+
 impl Solution {
+    /// The solver's plan as JSON, if the option `explain` was set. The option `plan` replays it.
+    pub fn plan(&self) -> Option<String> {
+        self.plan.as_ref().map(|plan| plan.data.to_string())
+    }
+
     pub(crate) fn new(value: Rational, bound: Rational, strategy: Strategy) -> Self {
         let (proved, effort) = (value == bound, Effort::default());
         Self {
@@ -75,6 +92,7 @@ impl Solution {
             optimal_count: None,
             verdict: None,
             notes: vec![],
+            plan: None,
             effort,
         }
     }

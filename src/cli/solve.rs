@@ -122,6 +122,7 @@ fn rows(game: &Game, solution: &Solution) -> Vec<Vec<String>> {
         rows.push(row("optimal", format!("{count} joint strategies{doubt}")));
     }
     rows.extend(game.spell(&solution.strategy));
+    rows.extend(solution.plan.iter().flat_map(|plan| &plan.lines).map(|line| row("plan", line)));
     rows.extend(solution.notes.iter().map(|note| row("note", note)));
     rows
 }

@@ -57,7 +57,7 @@ impl Counts {
         );
         let input = radix::number(&questions, &game.scenario.questions());
         require!(
-            game.tickets[input] > 0 || count == 0,
+            game.ticket(input) > 0 || count == 0,
             "line {line}: the game never asks the questions {questions:?}"
         );
 
@@ -66,7 +66,7 @@ impl Counts {
         };
         self.rounds = rounds;
         self.asked[input] += count;
-        if game.weights.numerators[game.scenario.index(&questions, &answers)] > 0 {
+        if game.table.weight(&questions, &answers) > 0 {
             self.wins += count;
         }
         Ok(())

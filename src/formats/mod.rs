@@ -13,6 +13,7 @@ pub mod matrix_out;
 pub mod remark;
 pub mod report;
 pub mod sheet;
+pub mod solve_plan;
 pub mod strategy;
 pub mod text;
 pub mod tree;

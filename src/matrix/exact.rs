@@ -34,8 +34,12 @@ impl Weighted {
         };
         let (offset, largest) =
             weights.iter().enumerate().try_fold((0, 0), add).ok_or_else(too_wide)?;
-        let scale =
-            Scale { offset: BigInt::from(offset), unit: ratio(1, space.denominator()), largest };
+        let scale = Scale {
+            offset: BigInt::from(offset),
+            step: 1.into(),
+            unit: ratio(1, space.denominator()),
+            largest,
+        };
         Ok((Self { weights, offset: offset as u128 }, scale))
     }
 

@@ -37,6 +37,7 @@ impl Independent {
             .fold((i128::MAX, i128::MIN), |all, one| (all.0.min(one.0), all.1.max(one.1)));
         let largest = most.abs_diff(least).checked_mul(rounds.into()).ok_or_else(too_wide)?;
         let scale = Scale {
+            step: 1.into(),
             offset: BigInt::from(least) * rounds,
             unit: ratio(1, space.denominator()),
             largest,

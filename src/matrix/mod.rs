@@ -3,7 +3,6 @@
 mod census;
 mod exact;
 mod independent;
-mod scale;
 mod space;
 mod window;
 
@@ -12,8 +11,8 @@ use std::ops::Range;
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
+use crate::base::scale::Scale;
 pub use census::census;
-pub use scale::Scale;
 pub use space::{COLUMNS, ROWS, Side, TwoSided};
 pub use window::{Span, Window};
 

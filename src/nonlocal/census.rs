@@ -37,7 +37,7 @@ pub fn census(
     tuning: &Tuning,
     control: &Control,
 ) -> Result<Census> {
-    let (tensor, units) = Tensor::of(game);
+    let (tensor, scale) = Tensor::of(game)?;
     let values = (highest_score(&tensor) as f64).log10().min(log10_strategies(&tensor));
     require!(
         values <= MAX_VALUES.log10(),
@@ -57,7 +57,7 @@ pub fn census(
     }
     let strategies = radix::count(&game.scenario.all_answers().concat());
     recheck!(histogram.total() == strategies, "the census does not count every strategy");
-    histogram.into_census(|score| units.value(score), control)
+    histogram.into_census(|score| scale.value(score), control)
 }
 
 fn highest_score(tensor: &Tensor) -> u128 {

@@ -3,23 +3,37 @@
 use num_bigint::BigInt;
 
 use super::game::Nonlocal;
+use super::scenario::Scenario;
+use super::table::Form;
 use crate::base::control::Control;
 use crate::base::error::Result;
 use crate::base::exact::{Rational, ratio};
-use crate::base::outcome::{Estimate, Evaluation, MAX_LOST_LISTED, Strategy, check_strategy};
+use crate::base::outcome::{Estimate, Evaluation, MAX_LOST_LISTED, Strategy};
 use crate::base::radix;
 use crate::sampling::{Lottery, estimate, in_batches};
 
+/// Visits the weight that `strategy` hits on each input, in order, where `numbers` are in `form`.
+#[inline]
+pub fn for_each_hit(
+    scenario: &Scenario,
+    form: Form,
+    numbers: &[i128],
+    strategy: &Strategy,
+    mut visit: impl FnMut(i128),
+) {
+    let mut answers = vec![0; strategy.len()];
+    radix::for_each(&scenario.questions(), |questions| {
+        for (player, table) in strategy.iter().enumerate() {
+            answers[player] = table[questions[player]];
+        }
+        visit(form.weight(scenario, numbers, questions, &answers));
+    });
+}
+
 impl Nonlocal {
-    /// Visits the weight that `strategy` hits on each input, in order.
-    fn for_each_hit(&self, strategy: &Strategy, mut visit: impl FnMut(i128)) {
-        let mut answers = vec![0; strategy.len()];
-        radix::for_each(&self.scenario.questions(), |questions| {
-            for (player, table) in strategy.iter().enumerate() {
-                answers[player] = table[questions[player]];
-            }
-            visit(self.weights.numerators[self.scenario.index(questions, &answers)]);
-        });
+    fn for_each_hit(&self, strategy: &Strategy, visit: impl FnMut(i128)) {
+        let numbers = &self.table.held().numerators;
+        for_each_hit(&self.scenario, self.table.form(), numbers, strategy, visit);
     }
 
     fn hits(&self, strategy: &Strategy) -> Vec<i128> {
@@ -28,27 +42,29 @@ impl Nonlocal {
         hits
     }
 
-    pub fn value(&self, strategy: &Strategy) -> Rational {
+    /// The numerator of a strategy's value.
+    pub fn score(&self, strategy: &Strategy) -> i128 {
         let mut score = 0;
         self.for_each_hit(strategy, |weight| score += weight);
-        self.value_of(score)
+        score
+    }
+
+    pub fn value(&self, strategy: &Strategy) -> Rational {
+        self.value_of(self.score(strategy))
     }
 
     /// An input counts as lost if the round is lost or, where there is no winning and losing, if
     /// other answers would have done better on it.
     pub fn evaluate(&self, strategy: &Strategy) -> Result<Evaluation> {
         let questions = self.scenario.questions();
-        check_strategy(strategy, &questions, |player, question| {
-            self.scenario.answers(player)[question]
-        })?;
+        self.scenario.check_strategy(strategy)?;
         let hits = self.hits(strategy);
         let win_or_lose = self.is_win_or_lose();
         let mut lost = vec![];
         let mut lost_count = 0;
-        self.scenario.for_each_numbered_input(|input, cells| {
-            let (least, most) = cells.range(&self.weights.numerators);
+        self.table.for_each_range(|input, least, most| {
             let is_lost = match (win_or_lose, self.minimize) {
-                (true, _) => self.tickets[input] > 0 && hits[input] == 0,
+                (true, _) => self.ticket(input) > 0 && hits[input] == 0,
                 (false, true) => hits[input] > least,
                 (false, false) => hits[input] < most,
             };
@@ -77,7 +93,7 @@ impl Nonlocal {
             .map(|(input, &hit)| self.payoff(input, hit))
             .collect();
         let (lottery, (least, most, two_valued)) =
-            (Lottery::new(&self.tickets), self.payoff_extremes());
+            (Lottery::new(&self.tickets()), self.payoff_extremes());
         let batch = |seed, rounds| -> BigInt {
             if two_valued {
                 let wins =

@@ -1,144 +1,30 @@
-//! The model: integer weights over one denominator.
+//! The model: a table of weights, and how the referee draws the questions.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use num_bigint::BigInt;
-use num_integer::Integer;
-use num_traits::{One, Signed, ToPrimitive, Zero};
-use serde::{Deserialize, Serialize};
+use num_traits::One;
+use serde::ser::SerializeStruct;
+use serde::{Deserialize, Serialize, Serializer};
 
+use super::rounding::Rounding;
 use super::scenario::Scenario;
+use super::table::{self, Form, Table};
+use super::weights::{Weights, too_wide};
 use crate::base::error::{Error, Result, require};
-use crate::base::exact::{Rational, as_text, integer, ratio, to_f64};
+use crate::base::exact::{Rational, integer, ratio, to_f64};
 use crate::sampling::Payoffs;
 
-/// Exact numbers as integers over a common denominator.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Weights {
-    pub numerators: Vec<i128>,
-    #[serde(with = "as_text")]
-    pub denominator: BigInt,
-}
-
-pub fn too_wide() -> Error {
-    Error::input("over their common denominator, the weights add up to more than 127 bits hold")
-}
-
-impl Weights {
-    pub fn new(numerators: Vec<i128>, denominator: impl Into<BigInt>) -> Self {
-        Self { numerators, denominator: denominator.into() }
-    }
-
-    pub fn from_rationals(values: &[Rational]) -> Result<Self> {
-        let mut denominator = BigInt::one();
-        for value in values.iter().filter(|value| !value.is_integer()) {
-            if !(&denominator % value.denom()).is_zero() {
-                denominator = denominator.lcm(value.denom());
-                require!(denominator.bits() <= 4096, "{}", too_wide());
-            }
-        }
-        let scaled = |value: &Rational| match *value.denom() == denominator {
-            true => value.numer().to_i128(),
-            false => (value.numer() * (&denominator / value.denom())).to_i128(),
-        };
-        let numerators = values.iter().map(scaled).collect::<Option<_>>().ok_or_else(too_wide)?;
-        Ok(Self { numerators, denominator })
-    }
-
-    pub fn get(&self, index: usize) -> Rational {
-        ratio(self.numerators[index], self.denominator.clone())
-    }
-
-    /// The greatest common divisor of the numerators, or 1 if all are 0.
-    fn divisor(&self) -> u128 {
-        gcd_of(self.numerators.iter().map(|numerator| numerator.unsigned_abs()))
-    }
-
-    pub fn reduced(mut self) -> Self {
-        let common = BigInt::from(self.divisor()).gcd(&self.denominator);
-        if let Some(small) = common.to_i128().filter(|&small| small > 1) {
-            self.numerators.iter_mut().for_each(|numerator| *numerator /= small);
-            self.denominator /= common;
-        }
-        self
-    }
-}
-
-/// The greatest common divisor, or 1 if all the numbers are 0.
-pub(super) fn gcd_of(numbers: impl IntoIterator<Item = u128>) -> u128 {
-    let mut divisor = 0;
-    for number in numbers {
-        if divisor == 1 {
-            break;
-        }
-        if number != 0 && number != divisor && (divisor == 0 || number % divisor != 0) {
-            divisor = number.gcd(&divisor);
-        }
-    }
-    divisor.max(1)
-}
-
-/// How far a game that was read from floats may be from the floats themselves.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(from = "StoredRounding", into = "StoredRounding")]
-pub struct Rounding {
-    pub rule: String,
-    /// No strategy's value moves by more than this.
-    pub effect: f64,
-    /// Whether the weights still carry rounding, so that values which were meant to tie may differ.
-    pub breaks_ties: bool,
-    /// How many numbers became 0. The reader makes a remark of this, so it is not stored.
-    pub zeroed: usize,
-}
-
-impl Rounding {
-    /// How the rule that always breaks ties begins.
-    pub const TO_GRID: &str = "to the nearest multiples of 2^";
-
-    pub fn new(rule: impl Into<String>, effect: f64) -> Self {
-        Self { rule: rule.into(), effect, breaks_ties: false, zeroed: 0 }
-    }
-
-    pub fn breaking_ties(self) -> Self {
-        Self { breaks_ties: true, ..self }
-    }
-
-    /// The rounding of a sum of `terms` such numbers.
-    pub fn times(self, terms: usize) -> Self {
-        Self { effect: self.effect * terms as f64, ..self }
-    }
-}
-
-/// Checkpoints are keyed by a game's stored form, so `breaks_ties` is written only where the rule
-/// does not already tell. Release 0.1 stored the rule alone.
-#[derive(Serialize, Deserialize)]
-struct StoredRounding {
-    rule: String,
-    effect: f64,
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    breaks_ties: bool,
-}
-
-impl From<StoredRounding> for Rounding {
-    fn from(StoredRounding { rule, effect, breaks_ties }: StoredRounding) -> Self {
-        let breaks_ties = breaks_ties || rule.starts_with(Self::TO_GRID);
-        Self { breaks_ties, ..Self::new(rule, effect) }
-    }
-}
-
-impl From<Rounding> for StoredRounding {
-    fn from(Rounding { rule, effect, breaks_ties, .. }: Rounding) -> Self {
-        Self { breaks_ties: breaks_ties && !rule.starts_with(Rounding::TO_GRID), rule, effect }
-    }
-}
-
 /// A nonlocal game. A strategy's value is the sum of the weights that it hits, one per input.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(try_from = "Stored")]
 pub struct Nonlocal {
     pub scenario: Scenario,
-    pub weights: Weights,
-    /// Each input's share of the referee's draws. It divides each of that input's numerators.
-    pub tickets: Vec<u128>,
+    pub table: Table,
+    /// Each input's share of the referee's draws, which divides each of that input's weights.
+    /// Empty if every share is 1.
+    tickets: Vec<u128>,
     pub minimize: bool,
     /// Names for each player's answers, where they have any.
     pub answer_names: BTreeMap<usize, Vec<String>>,
@@ -151,22 +37,25 @@ impl Nonlocal {
     /// If each input has one positive weight and these sum to 1, they are its distribution.
     /// Otherwise Monte Carlo draws inputs uniformly and scales the payoffs to match.
     pub fn from_weights(scenario: Scenario, weights: Weights) -> Result<Self> {
-        let weights = weights.reduced();
-        check_width(&scenario, &weights.numerators)?;
-        let mut tickets = Vec::with_capacity(scenario.inputs());
-        let mut wins_or_loses = true;
-        scenario.for_each_input(|_, cells| {
-            let (_, most) = cells.range(&weights.numerators);
-            cells.for_each(|place| {
-                let weight = weights.numerators[place];
-                wins_or_loses &= weight == 0 || (weight > 0 && weight == most);
+        let table = Table::new(scenario.clone(), Form::Full, weights.reduced())?;
+        let mut wins_or_loses = !table.has_negatives();
+        let mut tickets = vec![];
+        if wins_or_loses {
+            table.for_each_range(|_, _, most| tickets.push(most.unsigned_abs()));
+            table.for_each_value(|input, weight| {
+                wins_or_loses &= weight == 0 || weight.unsigned_abs() == tickets[input];
             });
-            tickets.push(most.unsigned_abs());
-        });
-        if !wins_or_loses || BigInt::from(tickets.iter().sum::<u128>()) != weights.denominator {
-            tickets.fill(1);
         }
-        Ok(Self::assemble(scenario, weights, tickets))
+        if !wins_or_loses || BigInt::from(tickets.iter().sum::<u128>()) != *table.denominator() {
+            return Ok(Self::assemble(scenario, table, vec![]));
+        }
+        Self::new(scenario, table, tickets)
+    }
+
+    /// The sum of the players' correlators, each times its input's coefficient.
+    pub fn from_correlators(scenario: Scenario, coefficients: Weights) -> Result<Self> {
+        let table = Table::new(scenario.clone(), Form::Correlators, coefficients.reduced())?;
+        Ok(Self::assemble(scenario, table, vec![]))
     }
 
     /// A game given as payoffs and a distribution of inputs, which is uniform if left out.
@@ -203,9 +92,9 @@ impl Nonlocal {
         });
         require!(fits, "{}", too_wide());
         weights.denominator *= distribution.denominator;
-        check_width(&scenario, &weights.numerators)?;
+        let table = Table::new(scenario.clone(), Form::Full, weights)?;
         let tickets = distribution.numerators.into_iter().map(i128::unsigned_abs).collect();
-        Ok(Self::assemble(scenario, weights, tickets))
+        Self::new(scenario, table, tickets)
     }
 
     /// A game that is won when `wins(questions, answers)`.
@@ -218,39 +107,43 @@ impl Nonlocal {
         Self::from_payoffs(scenario, Weights::new(payoffs, 1), distribution)
     }
 
-    fn assemble(scenario: Scenario, weights: Weights, tickets: Vec<u128>) -> Self {
-        Self {
-            scenario,
-            weights,
-            tickets,
-            minimize: false,
-            answer_names: BTreeMap::new(),
-            rounding: None,
+    pub(super) fn new(scenario: Scenario, table: Table, mut tickets: Vec<u128>) -> Result<Self> {
+        require!(tickets.len() == scenario.inputs(), "the distribution does not fit its scenario");
+        let total = tickets.iter().try_fold(0i128, |sum, &held| sum.checked_add_unsigned(held));
+        require!(total.ok_or_else(too_wide)? > 0, "the distribution is all zeros");
+        if tickets.iter().all(|&held| held == 1) {
+            tickets = vec![];
         }
+        Ok(Self::assemble(scenario, table, tickets))
     }
 
-    /// Checks what the constructors guarantee, for a game that comes from storage.
-    pub fn validate(&self) -> Result<()> {
-        let sized = self.weights.numerators.len() == self.scenario.entries()
-            && self.tickets.len() == self.scenario.inputs();
-        require!(
-            sized && self.weights.denominator.is_positive(),
-            "the stored table does not fit its scenario"
-        );
-        let total =
-            self.tickets.iter().try_fold(0i128, |sum, &held| sum.checked_add_unsigned(held));
-        require!(total.is_some_and(|total| total > 0), "the stored distribution is not one");
-        check_width(&self.scenario, &self.weights.numerators)
+    fn assemble(scenario: Scenario, table: Table, tickets: Vec<u128>) -> Self {
+        let (table, answer_names) = (table.shortened(), BTreeMap::new());
+        Self { scenario, table, tickets, minimize: false, answer_names, rounding: None }
     }
 
     pub fn value_of(&self, score: i128) -> Rational {
-        ratio(score, self.weights.denominator.clone())
+        ratio(score, self.table.denominator().clone())
+    }
+
+    /// An input's share of the referee's draws.
+    #[inline]
+    pub fn ticket(&self, input: usize) -> u128 {
+        self.tickets.get(input).copied().unwrap_or(1)
+    }
+
+    /// Every input's share.
+    pub fn tickets(&self) -> Cow<'_, [u128]> {
+        match &self.tickets[..] {
+            [] => Cow::Owned(vec![1; self.scenario.inputs()]),
+            tickets => Cow::Borrowed(tickets),
+        }
     }
 
     /// What one ticket of `input` pays, given the weight that was hit.
     #[inline]
     pub fn payoff(&self, input: usize, weight: i128) -> i128 {
-        match self.tickets[input] {
+        match self.ticket(input) {
             0 | 1 => weight,
             tickets => weight / tickets as i128,
         }
@@ -258,25 +151,24 @@ impl Nonlocal {
 
     /// What a payoff of 1 in one round is worth.
     pub fn round_unit(&self) -> Rational {
-        ratio(self.tickets.iter().sum::<u128>(), self.weights.denominator.clone())
+        let total: u128 = (0..self.scenario.inputs()).map(|input| self.ticket(input)).sum();
+        ratio(total, self.table.denominator().clone())
     }
 
     /// The least and the greatest payoff of any round, and whether there is none in between.
     pub fn payoff_extremes(&self) -> (i128, i128, bool) {
         let mut seen = Vec::new();
         let (mut least, mut most) = (i128::MAX, i128::MIN);
-        self.scenario.for_each_numbered_input(|input, cells| {
-            if self.tickets[input] == 0 {
+        self.table.for_each_value(|input, weight| {
+            if self.ticket(input) == 0 {
                 return;
             }
-            cells.for_each(|place| {
-                let payoff = self.payoff(input, self.weights.numerators[place]);
-                least = least.min(payoff);
-                most = most.max(payoff);
-                if seen.len() < 3 && !seen.contains(&payoff) {
-                    seen.push(payoff);
-                }
-            });
+            let payoff = self.payoff(input, weight);
+            least = least.min(payoff);
+            most = most.max(payoff);
+            if seen.len() < 3 && !seen.contains(&payoff) {
+                seen.push(payoff);
+            }
         });
         (least, most, seen.len() < 3)
     }
@@ -328,31 +220,35 @@ impl Nonlocal {
     }
 }
 
-/// Makes certain that no sum of one weight per input overflows.
-fn check_width(scenario: &Scenario, weights: &[i128]) -> Result<()> {
-    let mut widest = Some(0i128);
-    scenario.for_each_input(|_, cells| {
-        let (least, most) = cells.range(weights);
-        let size = least.unsigned_abs().max(most.unsigned_abs());
-        widest = widest.and_then(|sum| sum.checked_add_unsigned(size));
-    });
-    widest.map(drop).ok_or_else(too_wide)
+#[derive(Deserialize)]
+struct Stored {
+    scenario: Scenario,
+    weights: table::Stored<Vec<i128>>,
+    tickets: Vec<u128>,
+    minimize: bool,
+    answer_names: BTreeMap<usize, Vec<String>>,
+    rounding: Option<Rounding>,
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+impl TryFrom<Stored> for Nonlocal {
+    type Error = Error;
 
-    #[test]
-    fn stored_roundings_keep_their_bytes_and_tell_of_ties() {
-        for (stored, breaks_ties) in [
-            (r#"{"rule":"to simple fractions","effect":0.5}"#, false),
-            (r#"{"rule":"to the nearest multiples of 2^-52","effect":0.5}"#, true),
-            (r#"{"rule":"to simple fractions","effect":0.5,"breaks_ties":true}"#, true),
-        ] {
-            let rounding: Rounding = serde_json::from_str(stored).unwrap();
-            assert_eq!(rounding.breaks_ties, breaks_ties, "{stored}");
-            assert_eq!(serde_json::to_string(&rounding).unwrap(), stored);
-        }
+    fn try_from(stored: Stored) -> Result<Self> {
+        let Stored { scenario, weights, tickets, minimize, answer_names, rounding } = stored;
+        let table = weights.into_table(scenario.clone())?;
+        Ok(Self { minimize, answer_names, rounding, ..Self::new(scenario, table, tickets)? })
+    }
+}
+
+impl Serialize for Nonlocal {
+    fn serialize<S: Serializer>(&self, to: S) -> std::result::Result<S::Ok, S::Error> {
+        let mut stored = to.serialize_struct("Stored", 6)?;
+        stored.serialize_field("scenario", &self.scenario)?;
+        stored.serialize_field("weights", &self.table)?;
+        stored.serialize_field("tickets", &self.tickets())?;
+        stored.serialize_field("minimize", &self.minimize)?;
+        stored.serialize_field("answer_names", &self.answer_names)?;
+        stored.serialize_field("rounding", &self.rounding)?;
+        stored.end()
     }
 }

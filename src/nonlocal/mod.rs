@@ -11,20 +11,25 @@ mod pair;
 mod presolve;
 mod pvalue;
 mod repeat;
+mod rounding;
 mod scenario;
 pub mod solve;
 pub mod symmetry;
+mod table;
 mod tensor;
 mod tuning;
+mod weights;
 
 pub use census::census;
 pub use facet::{Facet, facet};
-pub use game::{Nonlocal, Rounding, Weights, too_wide};
+pub use game::Nonlocal;
 pub use no_signalling::no_signalling_value;
 pub use pair::Pair;
 pub use pvalue::{log10_tail, rounds_needed};
+pub use rounding::Rounding;
 pub use scenario::{MAX_ENTRIES, MAX_PLAYERS, Scenario};
 pub use tuning::Tuning;
+pub use weights::{Weights, too_wide};
 
 #[cfg(test)]
 mod tests;

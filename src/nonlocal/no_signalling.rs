@@ -19,8 +19,8 @@ pub fn no_signalling_value(game: &Nonlocal, control: &Control) -> Result<f64> {
         "the linear program would have {} variables; the limit is 10,000",
         grouped(scenario.entries())
     );
-    let largest =
-        game.weights.numerators.iter().map(|weight| weight.abs()).max().unwrap_or(0).max(1);
+    let weights = game.table.full()?;
+    let largest = weights.iter().map(|weight| weight.abs()).max().unwrap_or(0).max(1);
     let mut problem = Problem::new(if game.minimize {
         OptimizationDirection::Minimize
     } else {
@@ -28,7 +28,7 @@ pub fn no_signalling_value(game: &Nonlocal, control: &Control) -> Result<f64> {
     });
     let probability =
         |&weight: &i128| problem.add_var(weight as f64 / largest as f64, (0.0, f64::INFINITY));
-    let variables: Vec<_> = game.weights.numerators.iter().map(probability).collect();
+    let variables: Vec<_> = weights.iter().map(probability).collect();
 
     // The first input's probabilities sum to 1, and no-signalling carries that to the others.
     let mut first = vec![];

@@ -8,8 +8,9 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::game::{Nonlocal, Weights, too_wide};
+use super::game::Nonlocal;
 use super::scenario::Scenario;
+use super::weights::{Weights, too_wide};
 use crate::base::error::{Result, require};
 
 /// How a table of coefficients is to be read.
@@ -43,6 +44,22 @@ impl Notation {
         if self == Self::Probability { answers } else { answers - 1 }
     }
 
+    /// The scenario with these answers, if a table in this notation is not too large.
+    pub(crate) fn scenario(self, answers: Vec<Vec<usize>>) -> Result<Scenario> {
+        let is_binary = answers.iter().flatten().all(|&count| count == 2);
+        let is_signed = matches!(self, Self::Correlator | Self::CorrelatorMarginals);
+        require!(is_binary || !is_signed, "correlators have two answers");
+        if self == Self::Correlator {
+            return Scenario::of_correlators(&Vec::from_iter(answers.iter().map(Vec::len)));
+        }
+        Scenario::new(answers)
+    }
+
+    /// The number of coefficients in a table.
+    pub(crate) fn length(self, scenario: &Scenario) -> usize {
+        (0..scenario.players()).map(|player| self.axis(scenario, player)).product()
+    }
+
     /// The length of a player's axis.
     fn axis(self, scenario: &Scenario, player: usize) -> usize {
         let own: usize = scenario.answers(player).iter().map(|&count| self.entries(count)).sum();
@@ -73,20 +90,30 @@ struct Operator {
 
 /// The game with these coefficients, the first player's axis slowest.
 pub fn convert(scenario: Scenario, notation: Notation, coefficients: Weights) -> Result<Nonlocal> {
-    let Weights { numerators: mut table, denominator } = coefficients;
-    let players = 0..scenario.players();
-    let given = table.len();
-    let wanted: usize = players.clone().map(|player| notation.axis(&scenario, player)).product();
+    let (given, wanted) = (coefficients.numerators.len(), notation.length(&scenario));
     require!(
         given == wanted && given > 0,
         "there are {given} coefficients, but the scenario takes {wanted}"
     );
+    if notation == Notation::Correlator {
+        return Nonlocal::from_correlators(scenario, coefficients);
+    }
+    let table = to_full_table(coefficients.numerators, &scenario, notation)?;
+    Nonlocal::from_weights(scenario, Weights::new(table, coefficients.denominator))
+}
+
+/// The weight of every slot, from as many coefficients as the notation takes.
+pub fn to_full_table(
+    mut table: Vec<i128>,
+    scenario: &Scenario,
+    notation: Notation,
+) -> Result<Vec<i128>> {
     if notation != Notation::Probability {
-        for player in players.rev() {
-            table = change_axis(&table, &scenario, notation, player).ok_or_else(too_wide)?;
+        for player in (0..scenario.players()).rev() {
+            table = change_axis(&table, scenario, notation, player).ok_or_else(too_wide)?;
         }
     }
-    Nonlocal::from_weights(scenario, Weights { numerators: table, denominator })
+    Ok(table)
 }
 
 /// Turns a player's axis of operators into one of slots, as the later players' axes already are.

@@ -17,6 +17,7 @@ pub struct Pair {
     /// For each joint question of the columns, where each joint answer lies in a line of the table.
     places: Vec<Vec<u32>>,
     ranges: Vec<(i128, i128)>,
+    tickets: Vec<u128>,
 }
 
 impl Pair {
@@ -26,6 +27,7 @@ impl Pair {
             scenario.players() >= 2,
             "a matrix needs two sides, and this game has one player; use census"
         );
+        scenario.check_full_table()?;
         let mut places = vec![vec![0]];
         for player in 1..scenario.players() {
             let extend = |places: &Vec<u32>, question| {
@@ -53,8 +55,9 @@ impl Pair {
                 breaks: radix::offsets(&scenario.questions()[1..]),
             },
         ];
-        let ranges = scenario.ranges(&game.weights.numerators);
-        Ok(Self { game, sides, places, ranges })
+        let ranges = game.table.ranges();
+        let tickets = game.tickets().into_owned();
+        Ok(Self { game, sides, places, ranges, tickets })
     }
 
     /// The players of the columns, with their tables.
@@ -105,14 +108,14 @@ impl TwoSided for Pair {
     }
 
     fn tickets(&self) -> &[u128] {
-        &self.game.tickets
+        &self.tickets
     }
 
     fn payoff(&self, x: usize, a: usize, y: usize, b: usize) -> i128 {
         let scenario = &self.game.scenario;
         let entry =
             (scenario.slots_of(0, x).start + a) * scenario.stride(0) + self.places[y][b] as usize;
-        self.game.payoff(x * self.places.len() + y, self.game.weights.numerators[entry])
+        self.game.payoff(x * self.places.len() + y, self.game.table.entry(entry))
     }
 
     fn payoff_range(&self, x: usize, y: usize) -> (i128, i128) {
@@ -124,7 +127,7 @@ impl TwoSided for Pair {
     }
 
     fn denominator(&self) -> BigInt {
-        self.game.weights.denominator.clone()
+        self.game.table.denominator().clone()
     }
 
     fn payoffs(&self) -> Payoffs {

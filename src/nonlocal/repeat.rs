@@ -2,8 +2,10 @@
 
 use num_traits::Pow;
 
-use super::game::{Nonlocal, Weights, too_wide};
+use super::game::Nonlocal;
 use super::scenario::Scenario;
+use super::table::{Form, Table};
+use super::weights::{Weights, too_wide};
 use crate::base::error::{Locate, Result, require};
 use crate::base::exact::{integer, to_f64};
 
@@ -21,13 +23,13 @@ impl Nonlocal {
             .map(|player| (self.scenario.slots(player) as f64).powf(copies as f64));
         Scenario::check_size(slots).at(format!("--repeat {copies}"))?;
         require!(copies <= MAX_COPIES, "--repeat takes at most {MAX_COPIES}");
-        let mut game = (1..copies).try_fold(self.clone(), |game, _| game.beside(&self))?;
-        game.validate().at(format!("--repeat {copies}"))?;
+        let repeated = (1..copies).try_fold(self.clone(), |game, _| game.beside(&self));
+        let mut game = repeated.at(format!("--repeat {copies}"))?;
         if let Some(rounding) = &mut game.rounding {
             // With values at most m in size, an error e grows to at most k·e·(m + e)^(k − 1).
-            let ranges = self.scenario.ranges(&self.weights.numerators);
+            let ranges = self.table.ranges();
             let size: i128 = ranges.iter().map(|(least, most)| least.abs().max(most.abs())).sum();
-            let size = to_f64(&(integer(size) / &self.weights.denominator)) + rounding.effect;
+            let size = to_f64(&(integer(size) / self.table.denominator())) + rounding.effect;
             rounding.effect *= copies as f64 * Pow::pow(size, copies as i32 - 1);
         }
         Ok(game)
@@ -35,7 +37,7 @@ impl Nonlocal {
 
     /// What to tell somebody who repeats this game, unless the result is the chance to win every copy.
     pub fn repetition_remark(&self) -> Option<&'static str> {
-        if self.weights.numerators.iter().any(|&weight| weight < 0) {
+        if self.table.has_negatives() {
             return Some(
                 "--repeat multiplies the copies' weights, and this game has negative ones: two negative weights make a positive one, so the value is not that of winning every copy",
             );
@@ -71,16 +73,22 @@ impl Nonlocal {
                     .collect();
             }
         }
-        let product = |&(i, j): &(u32, u32)| {
-            self.weights.numerators[i as usize].checked_mul(other.weights.numerators[j as usize])
-        };
+        let (ours, theirs) = (self.table.full()?, other.table.full()?);
+        let product = |&(i, j): &(u32, u32)| ours[i as usize].checked_mul(theirs[j as usize]);
         let numerators = entries.iter().map(product).collect::<Option<_>>().ok_or_else(too_wide)?;
         let product =
-            |&(i, j): &(u32, u32)| self.tickets[i as usize].checked_mul(other.tickets[j as usize]);
+            |&(i, j): &(u32, u32)| self.ticket(i as usize).checked_mul(other.ticket(j as usize));
         let tickets = inputs.iter().map(product).collect::<Option<_>>().ok_or_else(too_wide)?;
         let weights =
-            Weights::new(numerators, &self.weights.denominator * &other.weights.denominator);
-        Ok(Self { scenario: Scenario::trusted(answers), weights, tickets, answer_names, ..self })
+            Weights::new(numerators, self.table.denominator() * other.table.denominator());
+
+        let scenario = Scenario::trusted(answers);
+        let table = Table::new(scenario.clone(), Form::Full, weights)?;
+        let mut game = Self::new(scenario, table, tickets)?;
+        game.minimize = self.minimize;
+        game.answer_names = answer_names;
+        game.rounding = self.rounding.clone();
+        Ok(game)
     }
 }
 

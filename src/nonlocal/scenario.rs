@@ -7,12 +7,14 @@ use serde::{Deserialize, Serialize, Serializer};
 
 use crate::base::error::{Error, Result, require};
 use crate::base::exact::roughly;
-use crate::base::outcome::Strategy;
+use crate::base::outcome::{Strategy, check_strategy};
 use crate::base::radix;
 
 /// The most weights that a game's table may have.
 pub const MAX_ENTRIES: usize = 1 << 24;
 pub const MAX_PLAYERS: usize = 24;
+/// A larger table of correlators is solved by enumeration, over at most this many free answers.
+const MAX_ENUMERATED_SIGNS: usize = 40;
 
 /// The number of answers to each question of each player.
 ///
@@ -64,7 +66,12 @@ impl Cells<'_> {
 impl TryFrom<Vec<Vec<usize>>> for Scenario {
     type Error = Error;
     fn try_from(answers: Vec<Vec<usize>>) -> Result<Self> {
-        Self::new(answers)
+        let is_binary = answers.iter().flatten().all(|&count| count == 2);
+        if is_binary {
+            Self::of_correlators(&Vec::from_iter(answers.iter().map(Vec::len)))
+        } else {
+            Self::new(answers)
+        }
     }
 }
 
@@ -105,6 +112,32 @@ impl Scenario {
             players.iter().map(|&(questions, answers)| questions as f64 * answers.max(1) as f64),
         )?;
         Self::new(players.iter().map(|&(questions, answers)| vec![answers; questions]).collect())
+    }
+
+    /// So many questions for each player, with two answers each. As correlators need only a number
+    /// for each input, their full table may be past the limit.
+    pub fn of_correlators(questions: &[usize]) -> Result<Self> {
+        let players: Vec<_> = questions.iter().map(|&count| (count, 2)).collect();
+        Self::uniform(&players).or_else(|too_large| {
+            Self::check_size(questions.iter().map(|&count| count as f64))?;
+            // One player only responds, and each other may give 0 as the first answer.
+            let free = questions.iter().map(|count| count.saturating_sub(1));
+            let enumerated = free.clone().sum::<usize>() - free.max().unwrap_or(0);
+            if questions.contains(&0) || enumerated > MAX_ENUMERATED_SIGNS {
+                return Err(too_large);
+            }
+            Ok(Self::trusted(questions.iter().map(|&count| vec![2; count]).collect()))
+        })
+    }
+
+    /// Refuses work that needs the full table of a scenario that only correlators may have.
+    pub fn check_full_table(&self) -> Result<()> {
+        Self::check_size((0..self.players()).map(|player| self.slots(player) as f64))
+    }
+
+    /// Whether every question has two answers.
+    pub fn is_binary(&self) -> bool {
+        self.0.answers.iter().flatten().all(|&count| count == 2)
     }
 
     /// Refuses a table with axes of these lengths if it is too large, before any of it is made.
@@ -210,6 +243,13 @@ impl Scenario {
             .sum()
     }
 
+    /// The number of the input with these questions.
+    #[inline]
+    pub fn input(&self, questions: &[usize]) -> usize {
+        let digits = self.0.answers.iter().zip(questions);
+        digits.fold(0, |input, (own, question)| input * own.len() + question)
+    }
+
     /// Visits every entry of the table in order, as `visit(input, questions, answers)`.
     pub fn for_each_entry(&self, mut visit: impl FnMut(usize, &[usize], &[usize])) {
         let (mut questions, mut answers) = (vec![0; self.players()], vec![0; self.players()]);
@@ -279,11 +319,9 @@ impl Scenario {
         });
     }
 
-    /// The least and the greatest entry of each input.
-    pub fn ranges<T: Ord + Copy>(&self, table: &[T]) -> Vec<(T, T)> {
-        let mut ranges = Vec::with_capacity(self.inputs());
-        self.for_each_input(|_, cells| ranges.push(cells.range(table)));
-        ranges
+    pub fn check_strategy(&self, strategy: &Strategy) -> Result<()> {
+        let answers = |player, question: usize| self.answers(player)[question];
+        check_strategy(strategy, &self.questions(), answers)
     }
 
     /// The strategy that always gives answer 0.

@@ -3,10 +3,12 @@
 use num_bigint::BigInt;
 use serde::Serialize;
 
-use super::game::{Nonlocal, gcd_of};
+use super::game::Nonlocal;
 use super::scenario::Scenario;
-use crate::base::exact::{Rational, ratio};
+use super::weights::gcd_of;
+use crate::base::error::Result;
 use crate::base::outcome::Strategy;
+use crate::base::scale::Scale;
 
 /// No sum of one score per input overflows.
 #[derive(Clone, Debug, Serialize)]
@@ -15,38 +17,31 @@ pub struct Tensor {
     pub scores: Vec<u128>,
 }
 
-/// A score `s` stands for the value `(offset + step·s) / denominator`.
-pub struct Units {
-    offset: i128,
-    step: BigInt,
-    denominator: BigInt,
-}
-
-impl Units {
-    pub fn value(&self, score: u128) -> Rational {
-        ratio(&self.step * score + self.offset, self.denominator.clone())
-    }
-}
-
 impl Tensor {
-    /// Moves each input's worst weight to 0 and divides out the common factor.
-    pub fn of(game: &Nonlocal) -> (Self, Units) {
-        let weights = &game.weights.numerators;
-        let mut scores = vec![0; weights.len()];
-        let mut offset = 0;
-        game.scenario.for_each_input(|_, cells| {
-            let (least, most) = cells.range(weights);
-            let worst = if game.minimize { most } else { least };
-            offset += worst;
-            cells.for_each(|place| scores[place] = weights[place].abs_diff(worst));
+    /// Moves each input's worst weight to 0 and divides out the common factor. The scale turns a
+    /// sum of scores back into a value.
+    pub fn of(game: &Nonlocal) -> Result<(Self, Scale)> {
+        game.scenario.check_full_table()?;
+        let worst = |(least, most)| if game.minimize { most } else { least };
+        let mut scores = vec![0; game.scenario.entries()];
+        game.table
+            .for_each_entry(|place, weight, range| scores[place] = weight.abs_diff(worst(range)));
+        let (mut offset, mut largest) = (0i128, 0);
+        game.table.for_each_range(|_, least, most| {
+            offset += worst((least, most));
+            largest += most.abs_diff(least);
         });
         let step = gcd_of(scores.iter().copied());
         if step > 1 {
             scores.iter_mut().for_each(|score| *score /= step);
         }
-        let step = if game.minimize { -BigInt::from(step) } else { step.into() };
-        let units = Units { offset, step, denominator: game.weights.denominator.clone() };
-        (Self { scenario: game.scenario.clone(), scores }, units)
+        let scale = Scale {
+            offset: offset.into(),
+            step: if game.minimize { -BigInt::from(step) } else { step.into() },
+            unit: game.value_of(1),
+            largest: largest / step,
+        };
+        Ok((Self { scenario: game.scenario.clone(), scores }, scale))
     }
 
     pub fn players(&self) -> usize {
@@ -96,6 +91,12 @@ impl Tensor {
         let earned =
             |slot: usize| starts.iter().map(|start| self.scores[start + slot * stride]).sum();
         (0..slots).map(earned).collect()
+    }
+
+    pub fn score(&self, strategy: &Strategy) -> u128 {
+        let earned = self.earnings(0, strategy);
+        let slot = |(question, answer)| self.scenario.slots_of(0, question).start + answer;
+        strategy[0].iter().copied().enumerate().map(|played| earned[slot(played)]).sum()
     }
 
     /// Every sum of one played slot per other player, each times that player's `stride`.

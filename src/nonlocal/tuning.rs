@@ -10,6 +10,17 @@ use crate::kernel::LANES;
 
 #[derive(Clone, Debug)]
 pub struct Tuning {
+    /// From this many weights on, the methods that need no tensor are considered.
+    pub avoid_tensor_from: usize,
+    /// Enumeration is then taken if it costs less than this for each weight, as a tensor does.
+    pub tensor_work_per_weight: f64,
+    /// Elimination takes at most this many inputs whose weights differ,
+    pub most_linked_inputs: usize,
+    /// and visits at most this many cells of its tables.
+    pub most_eliminated_cells: usize,
+    /// A prepared solver enumerates if that takes less work than this.
+    pub enumerate_below: f64,
+
     /// A question's answers are compared in pairs, to drop some, if there are at most this many.
     pub compared_answers: usize,
 
@@ -38,7 +49,7 @@ pub struct Tuning {
     pub least_sample: u64,
     pub most_sample: u64,
     /// The only kind of plan to consider, if any.
-    pub only_method: Option<Method>,
+    pub only_pruning: Option<Pruning>,
 
     /// Without annealing, the search must find the best strategy itself.
     pub anneal: bool,
@@ -69,9 +80,9 @@ pub struct Tuning {
     pub census_products: ProductLimits,
 }
 
-/// What the prefixes of a strategy are held to. `solve/plan.rs` has the arguments.
+/// What the prefixes of a strategy are held to. `solve/passes.rs` has the arguments.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Method {
+pub enum Pruning {
     /// Rotations, with shares from the mean and the spread of each question's scores.
     RotationsBySpread,
     /// Rotations, with the shares that the best strategy so far earns.
@@ -83,6 +94,11 @@ pub enum Method {
 impl Default for Tuning {
     fn default() -> Self {
         Self {
+            avoid_tensor_from: 1 << 21,
+            tensor_work_per_weight: 100.0,
+            most_linked_inputs: 1 << 16,
+            most_eliminated_cells: 1 << 22,
+            enumerate_below: (1 << 17) as f64,
             compared_answers: 256,
             lane_block: LANES,
             nested_block: 4,
@@ -96,7 +112,7 @@ impl Default for Tuning {
             suffix_share: 0.5,
             least_sample: 1 << 15,
             most_sample: 1 << 26,
-            only_method: None,
+            only_pruning: None,
             anneal: true,
             anneal_table_bytes: 128 << 20,
             anneal_in_parallel_from: 1 << 20,

@@ -67,6 +67,7 @@ pub(super) struct Variable {
 
 /// `bare` asks for a single `.npy` array.
 pub fn write(game: &Nonlocal, target: Target, bare: bool) -> Result<Vec<u8>> {
+    game.scenario.check_full_table()?;
     let mut variables = match target {
         Target::Json => return Ok(as_json(game, false).into_bytes()),
         Target::Csv => return as_csv(game),
@@ -117,7 +118,7 @@ pub fn caveats(game: &Nonlocal, target: Target) -> Vec<&'static str> {
         Target::Toqito => {
             add(players != 2, "toqito's NonlocalGame takes only two players; Ket.jl takes more");
             add(
-                game.weights.numerators.iter().any(|&weight| weight < 0),
+                game.table.has_negatives(),
                 "this game has negative payoffs; before version 1.2, toqito's classical_value \
                  clamps negative sums to 0, and can come out too high",
             );
@@ -147,8 +148,7 @@ pub fn caveats(game: &Nonlocal, target: Target) -> Vec<&'static str> {
 }
 
 fn is_same(a: &Nonlocal, b: &Nonlocal) -> bool {
-    (&a.scenario, a.minimize) == (&b.scenario, b.minimize)
-        && a.weights.clone().reduced() == b.weights.clone().reduced()
+    a.minimize == b.minimize && a.table.is_equivalent(&b.table)
 }
 
 /// The stored game, if the arrays beside it are still the ones that it would export.
@@ -211,8 +211,9 @@ fn shape(game: &Nonlocal) -> Vec<usize> {
 
 /// The probability of each input.
 fn distribution(name: &'static str, game: &Nonlocal) -> Variable {
-    let total: u128 = game.tickets.iter().sum();
-    let shares = game.tickets.iter().map(|&held| to_f64(&ratio(held, total))).collect();
+    let tickets = game.tickets();
+    let total: u128 = tickets.iter().sum();
+    let shares = tickets.iter().map(|&held| to_f64(&ratio(held, total))).collect();
     Variable { name, shape: game.scenario.questions(), data: Data::Floats(shares) }
 }
 
@@ -246,7 +247,7 @@ fn table(
         let answers: Vec<usize> = (0..asked.len())
             .map(|player| answers[player].min(scenario.answers(player)[asked[player]] - 1))
             .collect();
-        let weight = game.weights.numerators[scenario.index(asked, &answers)];
+        let weight = game.table.weight(asked, &answers);
         let units = units(radix::number(asked, &questions), weight);
         values.push(*known.entry(units).or_insert_with(|| to_f64(&(integer(units) * &unit))));
     });
@@ -254,12 +255,12 @@ fn table(
 }
 
 fn terms(game: &Nonlocal, with_zeros: bool) -> Vec<(Vec<usize>, Vec<usize>, Rational)> {
-    let (mut terms, mut weights) = (vec![], game.weights.numerators.iter());
+    let mut terms = vec![];
     game.scenario.for_each_entry(|_, questions, answers| {
-        let weight = weights.next().filter(|&&weight| with_zeros || weight != 0);
-        terms.extend(
-            weight.map(|&weight| (questions.to_vec(), answers.to_vec(), game.value_of(weight))),
-        );
+        let weight = game.table.weight(questions, answers);
+        if with_zeros || weight != 0 {
+            terms.push((questions.to_vec(), answers.to_vec(), game.value_of(weight)));
+        }
     });
     terms
 }

@@ -70,115 +70,140 @@ fn parse_axes(letters: Option<&str>, players: usize) -> Result<Vec<usize>> {
     })
 }
 
+/// How the axes are said to lie when `--axes` is not given.
+const USUAL_AXES: &str = "all answers, then all questions";
+
+/// An array whose axes have been put in the order of a game's table.
+struct Arranged {
+    array: Array,
+    scenario: Scenario,
+    /// How the axes lay, in words.
+    layout: String,
+    assumed: Option<&'static str>,
+}
+
 /// The game of an array of coefficients.
-pub fn interpret(mut array: Array, hints: &Hints) -> Result<Reading> {
+pub fn interpret(array: Array, hints: &Hints) -> Result<Reading> {
     array.check_finite()?;
-    let (shape, axes) =
-        (array.shape.iter().map(usize::to_string).collect::<Vec<_>>().join("×"), array.shape.len());
-    let Some(notation) =
-        hints.notation.or((axes >= 4 && axes.is_multiple_of(2)).then_some(Notation::Probability))
-    else {
+    let shape = written(&array.shape);
+    let axes = array.shape.len();
+    // With fewer axes, an array could be a table of two or three players in any notation.
+    let may_have_answer_axes = axes >= 4;
+    let usual = (may_have_answer_axes && axes.is_multiple_of(2)).then_some(Notation::Probability);
+    let Some(notation) = hints.notation.or(usual) else {
         refuse!(
             "a {shape} table could mean several things; say which with --notation correlator, correlator-marginals, collins-gisin or probability"
         );
     };
-    let mut assumed = vec![];
-    let (scenario, layout) = if notation == Notation::Probability && axes >= 4 {
-        require!(
-            axes.is_multiple_of(2),
-            "probability notation has an answer axis and a question axis for each player, but the array is {shape}"
-        );
-        if hints.notation.is_none() && hints.axes.is_none() {
-            assumed.push("the array was read as weights, with all answers before all questions; --notation and --axes say otherwise".to_owned());
-        }
-        array = array.transposed(&parse_axes(hints.axes, axes / 2)?);
-        let players: Vec<(usize, usize)> =
-            array.shape.chunks(2).map(|own| (own[0], own[1])).collect();
-        let agrees = |given: Vec<Vec<usize>>| {
-            given.iter().zip(&players).all(|(given, own)| given.iter().all(|&count| count == own.1))
+    let Arranged { array, scenario, layout, assumed } =
+        if notation == Notation::Probability && may_have_answer_axes {
+            with_two_axes_each(array, hints)?
+        } else {
+            with_one_axis_each(array, notation, hints)?
         };
-        require!(
-            hints.answers.map_or(Ok(true), |text| parse_answers(text, axes / 2).map(agrees))?,
-            "--answers contradicts the array, which is {shape}; see --axes"
-        );
-        (
-            Scenario::uniform(&players)?,
-            format!("axes {}", hints.axes.unwrap_or("all answers, then all questions")),
-        )
-    } else {
-        require!(
-            hints.answers.is_some() || notation != Notation::Probability,
-            "a {shape} table in probability notation needs --answers, such as --answers 2,2"
-        );
-        if hints.answers.is_none() && notation == Notation::CollinsGisin {
-            assumed.push(
-                "the table was read with 2 answers to every question; --answers says otherwise"
-                    .to_owned(),
-            );
-        }
-        let scenario = scenario_of(&array.shape, notation, hints.answers.unwrap_or("2"))?;
-        if let Some(letters) = hints.axes {
-            require!(
-                notation == Notation::Probability && !hints.answers.unwrap_or("").contains(':'),
-                "--axes is for probability notation with the same answers to each question"
-            );
-            let order = parse_axes(Some(letters), axes)?;
-            let sizes = (0..axes)
-                .flat_map(|player| [scenario.answers(player).len(), scenario.answers(player)[0]]);
-            let by_player = order
-                .chunks(2)
-                .enumerate()
-                .all(|(player, own)| own[0] / 2 == player && own[1] / 2 == player);
-            require!(
-                by_player,
-                "in a flat table each player has one side, so --axes is like xayb or axby"
-            );
-            array.shape = vec![0; order.len()];
-            order.iter().zip(sizes).for_each(|(&axis, size)| array.shape[axis] = size);
-            array = array.transposed(&order);
-        }
-        (scenario, "one axis for each player, the first player's rows".to_owned())
+
+    // A strategy meets one weight per input, but every coefficient of the other notations.
+    let met = match notation {
+        Notation::Probability => scenario.inputs(),
+        _ => array.shape.iter().product(),
     };
     let (weights, rounding) = floats::exact(array.numbers)?;
-    let game = convert(scenario, notation, weights)?;
-    // A strategy meets at most one coefficient per input, or all of them in the other notations.
-    let met = if notation == Notation::Probability {
-        game.scenario.inputs()
-    } else {
-        array.shape.iter().product()
-    };
     let account = format!("{shape} coefficients in {notation} notation; {layout}");
-    let reading = Reading { assumed, ..Reading::new(game, account) };
+    let mut reading = Reading::new(convert(scenario, notation, weights)?, account);
+    reading.assumed.extend(assumed.map(str::to_owned));
     Ok(reading.rounded(rounding.map(|rounding| rounding.times(met))))
 }
 
+/// A shape as people write it: `2×3`.
+fn written(shape: &[usize]) -> String {
+    Vec::from_iter(shape.iter().map(usize::to_string)).join("×")
+}
+
+/// The scenario of an array with each player's question axis, then that player's answer axis.
+fn scenario_of_pairs(shape: &[usize]) -> Result<Scenario> {
+    Scenario::uniform(&Vec::from_iter(shape.chunks(2).map(|own| (own[0], own[1]))))
+}
+
+/// Weights with an axis for each player's question, and one for each player's answer.
+fn with_two_axes_each(array: Array, hints: &Hints) -> Result<Arranged> {
+    let shape = written(&array.shape);
+    require!(
+        array.shape.len().is_multiple_of(2),
+        "probability notation has an answer axis and a question axis for each player, but the array is {shape}"
+    );
+    let players = array.shape.len() / 2;
+    let array = array.transposed(&parse_axes(hints.axes, players)?);
+    let scenario = scenario_of_pairs(&array.shape)?;
+    if let Some(text) = hints.answers {
+        let given = parse_answers(text, players)?;
+        let agrees =
+            |player: usize| given[player].iter().all(|&count| count == scenario.answers(player)[0]);
+        require!(
+            (0..players).all(agrees),
+            "--answers contradicts the array, which is {shape}; see --axes"
+        );
+    }
+    let assumed = (hints.notation.is_none() && hints.axes.is_none()).then_some(
+        "the array was read as weights, with all answers before all questions; --notation and --axes say otherwise",
+    );
+    let layout = format!("axes {}", hints.axes.unwrap_or(USUAL_AXES));
+    Ok(Arranged { array, scenario, layout, assumed })
+}
+
+/// A table as papers print it: each player's questions and answers lie along one axis.
+fn with_one_axis_each(mut array: Array, notation: Notation, hints: &Hints) -> Result<Arranged> {
+    require!(
+        hints.answers.is_some() || notation != Notation::Probability,
+        "a {} table in probability notation needs --answers, such as --answers 2,2",
+        written(&array.shape)
+    );
+    let answers = hints.answers.unwrap_or("2");
+    let scenario = scenario_of(&array.shape, notation, answers)?;
+    if let Some(letters) = hints.axes {
+        require!(
+            notation == Notation::Probability && !answers.contains(':'),
+            "--axes is for probability notation with the same answers to each question"
+        );
+        array = with_questions_slowest(array, &scenario, letters)?;
+    }
+    let assumed = (hints.answers.is_none() && notation == Notation::CollinsGisin)
+        .then_some("the table was read with 2 answers to every question; --answers says otherwise");
+    let layout = "one axis for each player, the first player's rows".to_owned();
+    Ok(Arranged { array, scenario, layout, assumed })
+}
+
+/// Splits each player's axis in two, as `letters` says, and puts the question before the answer.
+fn with_questions_slowest(mut array: Array, scenario: &Scenario, letters: &str) -> Result<Array> {
+    let order = parse_axes(Some(letters), scenario.players())?;
+    array.shape = vec![0; order.len()];
+    for (player, &[question_axis, answer_axis]) in order.as_chunks().0.iter().enumerate() {
+        require!(
+            question_axis / 2 == player && answer_axis / 2 == player,
+            "in a flat table each player has one side, so --axes is like xayb or axby"
+        );
+        array.shape[question_axis] = scenario.answers(player).len();
+        array.shape[answer_axis] = scenario.answers(player)[0];
+    }
+    Ok(array.transposed(&order))
+}
+
+/// The scenario whose table has this shape, given `--answers`.
 fn scenario_of(shape: &[usize], notation: Notation, answers: &str) -> Result<Scenario> {
-    let player = |(player, (&length, given)): (usize, (&usize, Vec<usize>))| {
-        let two_only = matches!(notation, Notation::Correlator | Notation::CorrelatorMarginals);
+    let mut all = parse_answers(answers, shape.len())?;
+    let is_signed = matches!(notation, Notation::Correlator | Notation::CorrelatorMarginals);
+    for (player, (own, &length)) in all.iter_mut().zip(shape).enumerate() {
+        require!(!is_signed || own.iter().all(|&count| count == 2), "correlators have two answers");
+        let room = length - usize::from(notation.has_border());
+        let entries: usize = own.iter().map(|&count| notation.entries(count)).sum();
+        // One number stands for as many questions as there is room for.
+        let fits = if own.len() == 1 { room.is_multiple_of(entries) } else { room == entries };
         require!(
-            !two_only || given.iter().all(|&count| count == 2),
-            "correlators have two answers"
+            room > 0 && fits,
+            "player {player} has {length} entries along the table, which does not fit {own:?} answers in {notation} notation"
         );
-        let (entries, room) = (
-            given.iter().map(|&count| notation.entries(count)).sum::<usize>(),
-            length - usize::from(notation.has_border()),
-        );
-        let fits = room > 0
-            && if given.len() == 1 { entries > 0 && room % entries == 0 } else { room == entries };
-        require!(
-            fits,
-            "player {player} has {length} entries along the table, which does not fit {given:?} answers in {notation} notation"
-        );
-        Ok(given.repeat(room / entries))
-    };
-    Scenario::new(
-        shape
-            .iter()
-            .zip(parse_answers(answers, shape.len())?)
-            .enumerate()
-            .map(player)
-            .collect::<Result<_>>()?,
-    )
+        *own = own.repeat(room / entries);
+    }
+    notation.scenario(all)
 }
 
 /// The game of toqito's `prob_mat` and `pred_mat`, or QETLAB's `p` and `V`.
@@ -199,9 +224,7 @@ pub fn interpret_pair(distribution: Array, mut payoffs: Array, hints: &Hints) ->
         payoffs.shape.len()
     );
     let payoffs = payoffs.transposed(&parse_axes(hints.axes, players)?);
-    let scenario = Scenario::uniform(
-        &payoffs.shape.chunks(2).map(|own| (own[0], own[1])).collect::<Vec<_>>(),
-    )?;
+    let scenario = scenario_of_pairs(&payoffs.shape)?;
     let (asked, given) = (scenario.questions(), &distribution.shape);
     require!(
         asked == *given,
@@ -212,7 +235,7 @@ pub fn interpret_pair(distribution: Array, mut payoffs: Array, hints: &Hints) ->
     let (payoffs, of_payoffs) = floats::exact(payoffs.numbers)?;
     let rounding = joint_rounding(of_shares, of_payoffs, &payoffs, scenario.inputs());
     let game = Nonlocal::from_payoffs(scenario, payoffs, Some(shares))?;
-    let axes = hints.axes.unwrap_or("all answers, then all questions");
+    let axes = hints.axes.unwrap_or(USUAL_AXES);
     let account = format!("a distribution of questions, and payoffs with axes {axes}");
     Ok(Reading::new(game, account).rounded(rounding))
 }

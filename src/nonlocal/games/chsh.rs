@@ -51,7 +51,7 @@ fn build(params: &Params) -> Result<Nonlocal> {
     require!(d == 2, "tilt needs d=2");
     let weights = game.scenario.tabulate(|_, q, a| {
         let sign = if q[0] == 0 { 1 - 2 * a[0] as i32 } else { 0 };
-        game.weights.get(game.scenario.index(q, a)) + &tilt * integer(sign) / integer(16)
+        game.value_of(game.table.weight(q, a)) + &tilt * integer(sign) / integer(16)
     });
     Nonlocal::from_weights(game.scenario, Weights::from_rationals(&weights)?)
 }

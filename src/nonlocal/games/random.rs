@@ -32,8 +32,6 @@ fn build(params: &Params) -> Result<Nonlocal> {
     let players = params.number("players", 1..=MAX_PLAYERS)?;
     let questions = params.each("questions", players, 1..=MAX_ENTRIES)?;
     let answers = params.each("answers", players, 1..=MAX_ENTRIES)?;
-    let scenario =
-        Scenario::uniform(&questions.into_iter().zip(answers.iter().copied()).collect::<Vec<_>>())?;
     let mut stream = Stream::new(params.number("seed", 0..=usize::MAX)? as u64);
     let range = params.number("range", 1..=1 << 30)?;
     let kinds = [
@@ -41,14 +39,17 @@ fn build(params: &Params) -> Result<Nonlocal> {
         ("weights", Some(Notation::Probability)),
         ("correlator", Some(Notation::Correlator)),
     ];
-    let Some(notation) = params.choice("kind", &kinds)? else {
+    let notation = params.choice("kind", &kinds)?;
+    let correlator = notation == Some(Notation::Correlator);
+    let scenario = if correlator {
+        require!(answers.iter().all(|&count| count == 2), "a correlator has two answers");
+        Scenario::of_correlators(&questions)?
+    } else {
+        Scenario::uniform(&Vec::from_iter(questions.into_iter().zip(answers)))?
+    };
+    let Some(notation) = notation else {
         return Nonlocal::from_rule(scenario, None, |_, _| stream.below(2) == 1);
     };
-    let correlator = notation == Notation::Correlator;
-    require!(
-        !correlator || answers.iter().all(|&count| count == 2),
-        "a correlator has two answers"
-    );
     let entries = if correlator { scenario.inputs() } else { scenario.entries() };
     let table = (0..entries).map(|_| stream.below(2 * range + 1) as i128 - range as i128);
     convert(scenario, notation, Weights::new(table.collect(), 1))

@@ -18,7 +18,12 @@ pub enum Dropping {
 impl Subgame {
     /// Leaves alone the questions with more than `most_answers`, as pairs of those are too many.
     /// If `pace` says to stop, the answers that were not yet compared all stay.
-    pub fn drop_answers(mut self, which: Dropping, most_answers: usize, pace: &mut Pace) -> Self {
+    pub(super) fn drop_answers(
+        mut self,
+        which: Dropping,
+        most_answers: usize,
+        pace: &mut Pace,
+    ) -> Self {
         let scenario = &self.tensor.scenario;
         let mut is_smaller = false;
         'players: for player in 0..scenario.players() {

@@ -2,6 +2,10 @@
 //!
 //! A step takes a [`Subgame`] and gives one or more. A subgame remembers where its slots came
 //! from, which undoes every step at once: for a strategy, and for a count.
+//!
+//! To add a step, give it a file here with its argument at the top, build its result with
+//! [`Subgame::select`], and call it from [`Subgame::presolve`]. If it can lose optima, skip it for
+//! [`Aim::Count`]. Its thresholds go in [`Tuning`], and the tests against brute force then cover it.
 
 mod answers;
 mod split;
@@ -10,11 +14,22 @@ use serde::Serialize;
 
 use super::scenario::Scenario;
 use super::tensor::Tensor;
+use super::tuning::Tuning;
+use crate::base::control::{Control, Pace};
 use crate::base::outcome::Strategy;
 use crate::base::radix;
 
-pub use answers::Dropping;
+use answers::Dropping;
 pub use split::Split;
+
+/// What presolving must keep.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Aim {
+    /// The value, and some strategy that reaches it.
+    Value,
+    /// The number of optimal strategies too.
+    Count,
+}
 
 /// A game that is cut from a larger one.
 pub struct Subgame {
@@ -73,6 +88,13 @@ impl Subgame {
 
     fn everything(scenario: &Scenario) -> Vec<Selection> {
         (0..scenario.players()).map(|player| Selection::all(scenario, player)).collect()
+    }
+
+    /// The steps that each part goes through, after [`Subgame::split`].
+    pub fn presolve(self, aim: Aim, tuning: &Tuning, control: &Control) -> Self {
+        let mut pace = Pace::new(control, tuning.check_every);
+        let which = if aim == Aim::Count { Dropping::Duplicates } else { Dropping::Dominated };
+        self.drop_answers(which, tuning.compared_answers, &mut pace)
     }
 
     /// Puts the players with the fewest strategies first: they are enumerated, and the last one

@@ -33,7 +33,7 @@ impl Split {
 impl Nonlocal {
     /// The number of games that this one splits into.
     pub fn independent_parts(&self) -> usize {
-        Subgame::whole(Tensor::of(self).0).split().parts.len()
+        Tensor::of(self).map_or(1, |(tensor, _)| Subgame::whole(tensor).split().parts.len())
     }
 }
 

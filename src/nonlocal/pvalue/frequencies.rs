@@ -32,18 +32,18 @@ impl Nonlocal {
     /// A warning, if the inputs were not drawn from the distribution. `asked` has a count for each.
     pub fn frequency_warning(&self, asked: &[u64]) -> Option<String> {
         let rounds: u64 = asked.iter().sum();
-        let total: u128 = self.tickets.iter().sum();
+        let total: u128 = self.tickets().iter().sum();
         let cell = |input: usize| Cell {
             input,
-            probability: self.tickets[input] as f64 / total as f64,
+            probability: self.ticket(input) as f64 / total as f64,
             count: asked[input],
         };
         let cells: Vec<Cell> =
-            (0..asked.len()).filter(|&input| self.tickets[input] > 0).map(cell).collect();
+            (0..asked.len()).filter(|&input| self.ticket(input) > 0).map(cell).collect();
         let worst =
             cells.iter().max_by(|a, b| a.surprise(rounds).total_cmp(&b.surprise(rounds)))?;
 
-        let tickets = self.tickets[worst.input];
+        let tickets = self.ticket(worst.input);
         let too_often = log10_tail(worst.count, rounds, &ratio(tickets, total));
         let too_seldom = log10_tail(rounds - worst.count, rounds, &ratio(total - tickets, total));
         let one_input = too_often.min(too_seldom) + log10(2.0 * cells.len() as f64);
@@ -53,7 +53,7 @@ impl Nonlocal {
             return None;
         }
 
-        let is_uniform = cells.iter().all(|cell| self.tickets[cell.input] == tickets);
+        let is_uniform = cells.iter().all(|cell| self.ticket(cell.input) == tickets);
         Some(format!(
             "warning: the questions were not drawn {}, so the p-value is not valid: {:?} came up in {} of {} rounds, where {:.1} are expected (the chance of such frequencies is below 1e{})",
             if is_uniform {

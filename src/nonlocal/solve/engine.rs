@@ -5,7 +5,8 @@
 
 use num_bigint::BigUint;
 
-use super::planner::{self, Planned, Purpose, best_responses};
+use super::plan::SearchPlan;
+use super::planner::{self, Brief, Planned, Purpose, best_responses};
 use super::run::{self, Best, Context, Goal, Leaf, Outcome, Parts, Subsolver, Tally};
 use crate::base::control::Control;
 use crate::base::error::{Error, Result};
@@ -13,7 +14,15 @@ use crate::base::outcome::Strategy;
 use crate::base::radix;
 use crate::nonlocal::presolve::Copies;
 use crate::nonlocal::tensor::Tensor;
-use crate::nonlocal::tuning::Tuning;
+use crate::nonlocal::tuning::{Pruning, Tuning};
+
+/// How much of the planning is left to the planner.
+#[derive(Clone, Copy)]
+pub enum Guidance<'a> {
+    Free,
+    Only(Pruning),
+    Follow(&'a SearchPlan),
+}
 
 pub struct Engine<'a> {
     tuning: &'a Tuning,
@@ -39,11 +48,48 @@ impl<'a> Engine<'a> {
             let work = tensor.scores.len() as u64;
             return Ok(Outcome { best, bound: score, work, ..Outcome::default() });
         }
-        let Planned { mut outcome, search } =
-            planner::plan(tensor, goal, Purpose::Best, self.symmetry, self.context())?;
-        if let Some((tree, plan)) = search {
-            outcome.known_to_all = (plan.parts > 1).then(|| plan.target.saturating_sub(1));
-            run::maximize(&tree, &plan, goal.allowance, &mut outcome, control)?;
+        Self::run(
+            planner::plan(tensor, self.brief(goal, Purpose::Best), self.context())?,
+            goal,
+            control,
+        )
+    }
+
+    /// As [`Engine::maximize`], for a part of the user's game. Also gives the plan.
+    pub fn plan_and_maximize(
+        &self,
+        tensor: &Tensor,
+        goal: Goal,
+        guidance: Guidance,
+        control: &Control,
+    ) -> Result<(Outcome, SearchPlan)> {
+        if tensor.players() == 1 {
+            let plan =
+                SearchPlan { questions: tensor.scenario.questions(), ..SearchPlan::default() };
+            return Ok((self.maximize(tensor, goal, control)?, plan));
+        }
+        let (brief, context) = (self.brief(goal, Purpose::Best), self.context());
+        let planned = match guidance {
+            Guidance::Free => planner::plan(tensor, brief, context)?,
+            Guidance::Only(only) => {
+                planner::plan(tensor, Brief { only: Some(only), ..brief }, context)?
+            }
+            Guidance::Follow(plan) => planner::replay(tensor, plan, goal, context)?,
+        };
+        let plan = planned.describe(tensor);
+        Ok((Self::run(planned, goal, control)?, plan))
+    }
+
+    fn brief<'b>(&self, goal: Goal, purpose: Purpose<'b>) -> Brief<'b> {
+        Brief { goal, purpose, symmetry: self.symmetry, only: None }
+    }
+
+    fn run(mut planned: Planned, goal: Goal, control: &Control) -> Result<Outcome> {
+        let search = planned.search();
+        let mut outcome = planned.outcome;
+        if let Some((tree, passes)) = search {
+            outcome.known_to_all = (passes.parts > 1).then(|| passes.target.saturating_sub(1));
+            run::maximize(&tree, &passes, goal.allowance, &mut outcome, control)?;
         }
         Ok(outcome)
     }
@@ -146,9 +192,9 @@ impl<'a> Engine<'a> {
         search: &mut dyn FnMut(&Parts) -> Result<R>,
     ) -> Result<R> {
         let (goal, purpose) = (Goal::at_least(floor), Purpose::Optima { copies });
-        let planned = planner::plan(tensor, goal, purpose, self.symmetry, self.context())?;
+        let mut planned = planner::plan(tensor, self.brief(goal, purpose), self.context())?;
         // Some strategy reaches the floor, so only a stop leaves nothing to search.
-        let (tree, plan) = planned.search.ok_or_else(Error::stopped)?;
+        let (tree, plan) = planned.search().ok_or_else(Error::stopped)?;
         let (parts, _) = Parts::new(&tree, &plan, goal.allowance);
         search(&parts.ok_or_else(Error::stopped)?)
     }

@@ -1,41 +1,83 @@
-//! The classical value of a nonlocal game, proved. `docs/solving.md` explains the method.
+//! The classical value of a nonlocal game, proved. `docs/solving.md` explains the methods.
 //!
-//! A game's weights become a tensor, which is presolved into subgames. The [`engine`] solves each:
-//! the [`planner`] chooses a [`plan`], and [`run`] carries it out. Last, the plain evaluator
-//! rechecks the strategy.
+//! ```text
+//! weights ─► presolve ─► plan ─► run ─► recheck
+//! ```
+//!
+//! Imports point down this list only.
+//!
+//! | module | job |
+//! |---|---|
+//! | [`prepared`] | solves one scenario again and again, with new weights |
+//! | this one | picks a method, and rechecks its strategy with the plain evaluator |
+//! | [`branch_and_bound`] | presolves a game into parts, and adds up their results |
+//! | [`engine`] | plans and runs one part, and in turn each game that it leaves to the other players |
+//! | [`planner`] | makes every choice; none bears on soundness |
+//! | [`run`] | carries a plan out: enumeration, elimination, or a walk of the tree |
+//! | [`passes`] | the bounds of that walk, and why they are sound |
+//! | [`plan`] | the choices, as plain data |
 
+mod branch_and_bound;
 mod engine;
+mod passes;
 mod plan;
 mod planner;
+mod prepared;
 mod run;
 
 use super::game::Nonlocal;
-use super::presolve::{Dropping, Split, Subgame};
+use super::presolve::Subgame;
 use super::tensor::Tensor;
 use super::tuning::Tuning;
-use crate::base::control::{Control, Pace};
-use crate::base::error::{ErrorKind, Result, recheck};
-use crate::base::outcome::{Effort, Solution, Strategy};
+use crate::base::control::Control;
+use crate::base::error::{ErrorKind, Locate, Result, recheck};
+use crate::base::outcome::{Solution, Strategy};
 use engine::Engine;
-use run::{Goal, Tally};
+use run::{Found, Goal};
 
+pub use plan::{Method, SolvePlan};
+pub use prepared::{Hints, Optimum, Solver};
+
+/// What to find out, and how.
 #[derive(Clone, Copy)]
-pub struct Options {
+pub struct Request<'a> {
     pub count: bool,
     /// Whether to use symmetry, merge answers and split independent parts.
     pub symmetry: bool,
+    /// The method to plan for, if it is not left to the planner.
+    pub method: Option<Method>,
+    /// A plan to follow instead of making one.
+    pub plan: Option<&'a SolvePlan>,
+    /// A strategy to beat. Neither this nor a threshold goes with a count.
+    pub start: Option<&'a Strategy>,
+    /// Any strategy whose score is better than this will do.
+    pub threshold: Option<i128>,
 }
 
+impl Request<'_> {
+    /// The value alone, by the method that looks fastest.
+    pub const VALUE: Self = Self {
+        count: false,
+        symmetry: true,
+        method: None,
+        plan: None,
+        start: None,
+        threshold: None,
+    };
+}
+
+/// The solution, and the plan that led to it, unless the work was stopped before there was one.
 pub fn solve(
     game: &Nonlocal,
-    options: Options,
+    request: &Request,
     tuning: &Tuning,
     control: &Control,
-) -> Result<Solution> {
-    let mut solution = match search(game, options, tuning, control) {
-        Err(error) if error.kind() == ErrorKind::Stopped => unsearched(game),
-        searched => searched?,
-    };
+) -> Result<(Solution, Option<SolvePlan>)> {
+    let (found, plan) = find(game, request, tuning, control)?;
+    let [value, bound] = [found.score, found.bound].map(|score| game.value_of(score));
+    let mut solution = Solution::new(value, bound, found.strategy);
+    solution.optimal_count = found.count;
+    solution.effort = found.effort;
     solution.notes = game.notes();
     if solution.optimal_count.is_some() && !game.ties_are_exact() {
         solution.proved = false;
@@ -43,95 +85,67 @@ pub fn solve(
             .notes
             .push("the count rests on ties of rounded weights, so it is not proved".into());
     }
-    Ok(solution)
+    Ok((solution, plan))
 }
 
-/// What is known at once: any strategy's value, and that no input pays more than its best weight.
-fn unsearched(game: &Nonlocal) -> Solution {
-    let mut bound = 0;
-    game.scenario.for_each_input(|_, cells| {
-        let (least, most) = cells.range(&game.weights.numerators);
-        bound += if game.minimize { least } else { most };
-    });
-    let strategy = game.scenario.constant_strategy();
-    Solution::new(game.value(&strategy), game.value_of(bound), strategy)
-}
-
-/// A stop gives the best so far. Only while a huge game is being set up is it an error.
-fn search(
+/// Runs a method, and rechecks what it found.
+fn find(
     game: &Nonlocal,
-    options: Options,
+    request: &Request,
     tuning: &Tuning,
     control: &Control,
-) -> Result<Solution> {
-    let is_huge = |weights: usize| weights >= tuning.huge_from;
-    let check = |weights| if is_huge(weights) { control.check() } else { Ok(()) };
-    check(game.scenario.entries())?;
-    let (tensor, units) = Tensor::of(game);
-    check(tensor.scores.len())?;
-    let whole = Subgame::whole(tensor);
-    let split =
-        if options.symmetry && !control.stopped() { whole.split() } else { Split::none(whole) };
-    let engine = Engine::new(tuning, options.symmetry, control);
-
-    let mut strategy = game.scenario.constant_strategy();
-    let (mut score, mut bound) = (0, 0);
-    let mut effort = Effort::default();
-    let mut count = options.count.then(|| split.idle_choices());
-    for part in split.parts {
-        let part = drop_answers(part, options, tuning, control);
-        check(part.tensor.scores.len())?;
-        let part = part.cheapest_first();
-        check(part.tensor.scores.len())?;
-        let outcome = engine.maximize(&part.tensor, Goal::BEST, control)?;
-        let best = engine.complete(&part.tensor, outcome.best)?;
-        part.restore(&best.strategy, &game.scenario, &mut strategy);
-        score += best.score;
-        bound += outcome.bound;
-        effort += outcome.effort;
-        if options.count {
-            // A shard does not know the optimum, so shards and their merge count from a score that
-            // they all know of.
-            let shared_floor = outcome.known_to_all.filter(|_| control.is_split());
-            let optimum = (best.score == outcome.bound).then_some(best.score);
-            let own = match shared_floor.or(optimum) {
-                Some(floor) => {
-                    unless_stopped(engine.count(&part.tensor, &part.copies, floor, control))?
-                }
-                None => None,
-            };
-            recheck!(
-                own.as_ref().zip(optimum).is_none_or(|(own, optimum)| own.score == optimum),
-                "the count and the search disagree on the optimum"
-            );
-            count = count.zip(own).map(|(so_far, own)| so_far * own.count);
+) -> Result<(Found, Option<SolvePlan>)> {
+    let (mut found, plan) = match plan_and_run(game, request, tuning, control) {
+        Ok((found, plan)) => (found, Some(plan)),
+        Err(error) if error.kind() == ErrorKind::Stopped => {
+            (Found::unproved(game, game.scenario.constant_strategy()), None)
         }
+        Err(error) if request.plan.is_some() => return Err(error).at("the plan"),
+        Err(error) => return Err(error),
+    };
+    let is_better = |a: i128, b: i128| if game.minimize { a < b } else { a > b };
+    // A search that was told to beat a strategy may have found nothing as good.
+    if let Some((start, score)) = request.start.map(|start| (start, game.score(start)))
+        && !is_better(found.score, score)
+    {
+        found.strategy.clone_from(start);
+        found.score = score;
     }
-
-    let value = game.value(&strategy);
     recheck!(
-        value == units.value(score) && score <= bound,
+        game.score(&found.strategy) == found.score && !is_better(found.score, found.bound),
         "the solver's strategy does not have the value that it claims"
     );
-    let mut solution = Solution::new(value, units.value(bound), strategy);
-    solution.optimal_count = count.filter(|_| score == bound);
-    solution.effort = effort;
-    Ok(solution)
+    Ok((found, plan))
 }
 
-fn drop_answers(part: Subgame, options: Options, tuning: &Tuning, control: &Control) -> Subgame {
-    if !options.symmetry {
-        return part;
+fn plan_and_run(
+    game: &Nonlocal,
+    request: &Request,
+    tuning: &Tuning,
+    control: &Control,
+) -> Result<(Found, SolvePlan)> {
+    if game.scenario.entries() >= tuning.huge_from {
+        control.check()?;
     }
-    let which = if options.count { Dropping::Duplicates } else { Dropping::Dominated };
-    part.drop_answers(which, tuning.compared_answers, &mut Pace::new(control, tuning.check_every))
-}
-
-fn unless_stopped(count: Result<Tally>) -> Result<Option<Tally>> {
-    match count {
-        Err(error) if error.kind() == ErrorKind::Stopped => Ok(None),
-        other => other.map(Some),
-    }
+    let plan = match request.plan {
+        Some(plan) => Some(plan.clone()),
+        None => planner::choose(game, request.method, tuning)?,
+    };
+    let by_branch_and_bound = |given: Option<&[_]>| {
+        let (found, parts) = branch_and_bound::solve(game, request, given, tuning, control)?;
+        Ok((found, SolvePlan::BranchAndBound { parts }))
+    };
+    let Some(plan) = plan else { return by_branch_and_bound(None) };
+    let found = match &plan {
+        SolvePlan::BranchAndBound { parts } => return by_branch_and_bound(Some(parts)),
+        SolvePlan::Enumeration { responder } => {
+            run::enumerate(game, *responder, request.count, tuning, control)?
+        }
+        SolvePlan::Elimination { order } => {
+            run::eliminate(game, order, request.count, tuning, control)?
+        }
+    };
+    Ok((found, plan))
 }
 
 /// Visits every optimal joint strategy once, each rescored, in an order that is always the same.
@@ -143,13 +157,13 @@ pub fn for_each_optimum(
     visit: &mut dyn FnMut(&Strategy) -> Result<()>,
 ) -> Result<()> {
     let control = &control.aside();
-    let (tensor, units) = Tensor::of(game);
+    let (tensor, scale) = Tensor::of(game)?;
     let whole = Subgame::whole(tensor).cheapest_first();
     let outcome =
         Engine::new(tuning, symmetry, control).maximize(&whole.tensor, Goal::BEST, control)?;
     // Unless the search was stopped, its bound is the optimum.
     control.check()?;
-    let value = units.value(outcome.bound);
+    let value = scale.value(outcome.bound);
     let mut strategy = game.scenario.constant_strategy();
     let mut recheck_and_visit = |found: &Strategy| {
         whole.restore(found, &game.scenario, &mut strategy);

@@ -1,111 +1,97 @@
-//! What each prefix of a strategy must score, if the whole is to reach a target.
+//! How a game is to be solved, as plain data that can be printed, saved, edited and replayed.
 //!
-//! The first player's questions come in *blocks*. Fix a joint strategy, and call a block's
-//! *earnings* what the inputs with its questions score. A node of the search fixes the answers to
-//! some blocks, and its score is the most that the others can make of those blocks alone, so it is
-//! at least their earnings under any strategy that passes through it. Two bounds follow.
-//!
-//! **Suffixes** (Russian doll search). The blocks that are not yet fixed add at most their own
-//! value, as a game by themselves.
-//!
-//! **Rotations.** Share the target out among the blocks, put them in a ring, and take a joint
-//! strategy that reaches the target. Each block's earnings less its share is its surplus, and the
-//! surpluses sum to at least 0. Going round the ring from block 0, find where their running sum is
-//! lowest, and start just after that place instead: now no running sum is below 0 (the cycle
-//! lemma). So one pass from each block, keeping only prefixes that score their share, meets that
-//! strategy. Any shares that sum to the target are sound; good ones make the passes small.
+//! A plan holds choices and no claims. Whoever follows it proves its bounds anew, finds its
+//! symmetries anew and rescores its strategy, so a plan from anywhere gives the right answer. A bad
+//! one only takes longer.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-/// Shares are whole multiples of one part in this many of the target.
-const WHOLE: u128 = 1 << 32;
+use crate::base::exact::grouped;
+use crate::base::outcome::Strategy;
 
-/// Passes that together meet every strategy that reaches `target`.
-#[derive(Clone, Serialize)]
-pub struct Plan {
-    pub target: u128,
-    /// For each block, the most that it and the blocks after it can score; then 0.
-    pub suffixes: Vec<u128>,
-    /// The running sums of the blocks' shares, from 0 to `WHOLE`. Empty for a single pass, which
-    /// is bounded by the suffixes alone.
-    pub shares: Vec<u128>,
-    /// Into about how many parts the search is to be cut.
-    pub parts: usize,
+/// A way to find the value of a nonlocal game. All give the same value and count.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Method {
+    /// Visit every strategy of all players but one, who responds.
+    Enumeration,
+    /// Eliminate one question at a time; for games whose questions are sparsely linked.
+    Elimination,
+    /// Branch and bound, in which each prefix must score its share of the target.
+    Rotations,
+    /// Branch and bound, with the values of the suffixes as the only bounds.
+    Suffixes,
 }
 
-impl Plan {
-    /// One pass, on suffixes alone.
-    pub fn straight(target: u128, suffixes: &[u128]) -> Self {
-        Self { target, suffixes: suffixes.to_vec(), shares: vec![], parts: 1 }
-    }
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "method", rename_all = "kebab-case", deny_unknown_fields)]
+pub enum SolvePlan {
+    Enumeration {
+        /// The player who responds to the others' strategies.
+        responder: usize,
+    },
+    Elimination {
+        /// The questions that matter, each as a player and a question, first to go first.
+        order: Vec<(usize, usize)>,
+    },
+    BranchAndBound {
+        /// One for each independent part that presolving leaves.
+        parts: Vec<SearchPlan>,
+    },
+}
 
-    /// Rotations, with shares in proportion to the blocks' `weights`.
-    pub fn rotating(target: u128, suffixes: &[u128], weights: &[f64]) -> Self {
-        let total: f64 = weights.iter().map(|weight| weight.max(0.0)).sum();
-        let mut shares = vec![0];
-        let mut sum = 0.0;
-        for weight in weights {
-            sum += weight.max(0.0);
-            shares.push(((sum / total * WHOLE as f64) as u128).min(WHOLE));
-        }
-        // However the floats were rounded, the shares must make up the whole.
-        shares[weights.len()] = WHOLE;
-        Self { shares, ..Self::straight(target, suffixes) }
-    }
+/// The choices for one part of a game, in the numbering that it has after presolving.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct SearchPlan {
+    /// Each player's number of questions; the first player is the one who is enumerated.
+    pub questions: Vec<usize>,
+    /// The first player's questions in the order of the search, and in blocks that are fixed at
+    /// once. Only the order is followed, as the blocks are cut to fit the vectors.
+    pub blocks: Vec<Vec<usize>>,
+    /// How many of the shortest suffixes are solved exactly.
+    pub solved_suffixes: usize,
+    /// For rotations, each block's share of the target, in any unit. Empty for suffixes alone.
+    pub shares: Vec<u32>,
+    /// The work that goes to finding symmetries.
+    pub symmetry_budget: u64,
+    /// How many symmetries that found. It is only for the reader.
+    pub symmetries: usize,
+    /// Into about how many pieces the search is cut, for threads and shards.
+    pub pieces: usize,
+    /// The strategy to beat.
+    pub start: Option<Strategy>,
+}
 
-    pub fn passes(&self) -> usize {
-        self.shares.len().saturating_sub(1).max(1)
-    }
-
-    /// The pass that starts at block `first`. Each block can score at most its `ceiling`.
-    pub fn pass(&self, first: usize, ceilings: &[u128]) -> Pass {
-        if self.shares.is_empty() {
-            return Pass::suffix(0, &self.suffixes);
-        }
-        let blocks: Vec<usize> = (first..ceilings.len()).chain(0..first).collect();
-        let mut pass = Pass { blocks, shares: vec![], rests: vec![] };
-        let mut share = 0;
-        // The blocks before the first are no suffix, so only their ceilings bound them.
-        let mut wrapped: u128 = ceilings[..first].iter().sum();
-        for &block in &pass.blocks {
-            share += self.shares[block + 1] - self.shares[block];
-            pass.shares.push(self.part_of_target(share));
-            if block < first {
-                wrapped -= ceilings[block];
-                pass.rests.push(wrapped);
-            } else {
-                pass.rests.push(wrapped + self.suffixes[block + 1]);
+impl SolvePlan {
+    /// The plan in words, a line for each part.
+    pub fn lines(&self) -> Vec<String> {
+        match self {
+            Self::Enumeration { responder } => {
+                vec![format!("enumeration, with player {responder} responding")]
             }
+            Self::Elimination { order } => {
+                vec![format!("elimination of {} questions", grouped(order.len()))]
+            }
+            Self::BranchAndBound { parts } if parts.is_empty() => {
+                vec!["no search, as no answer matters".to_owned()]
+            }
+            Self::BranchAndBound { parts } => parts.iter().map(SearchPlan::line).collect(),
         }
-        pass
-    }
-
-    /// `target · share / WHOLE`, without overflow. Scores are whole, so it is rounded up.
-    fn part_of_target(&self, share: u128) -> u128 {
-        self.target / WHOLE * share + (self.target % WHOLE * share).div_ceil(WHOLE)
     }
 }
 
-/// One descent through the blocks.
-#[derive(Serialize)]
-pub struct Pass {
-    pub blocks: Vec<usize>,
-    /// For each depth, the share that the blocks up to it must score,
-    pub shares: Vec<u128>,
-    /// and the most that the blocks after it can add.
-    rests: Vec<u128>,
-}
-
-impl Pass {
-    /// The pass from block `first` to the last, under these bounds on the suffixes.
-    pub fn suffix(first: usize, suffixes: &[u128]) -> Self {
-        let rests = suffixes[first + 1..].to_vec();
-        Self { blocks: (first..suffixes.len() - 1).collect(), shares: vec![0; rests.len()], rests }
-    }
-
-    /// The least score of a node that has just fixed the block at `depth`.
-    #[inline]
-    pub fn need(&self, depth: usize, target: u128) -> u128 {
-        self.shares[depth].max(target.saturating_sub(self.rests[depth]))
+impl SearchPlan {
+    fn line(&self) -> String {
+        let questions = Vec::from_iter(self.questions.iter().map(usize::to_string)).join(" × ");
+        let bounds = if self.shares.is_empty() { "suffixes" } else { "rotations" };
+        format!(
+            "branch and bound by {bounds} on {questions} questions; blocks {}, solved suffixes {}, symmetries {}, pieces {}",
+            self.blocks.len(),
+            self.solved_suffixes,
+            self.symmetries.max(1),
+            self.pieces.max(1),
+        )
     }
 }

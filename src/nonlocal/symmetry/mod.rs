@@ -17,7 +17,9 @@ use crate::base::control::Control;
 /// The work that `show` spends on the group.
 const SHOW_BUDGET: u64 = 1 << 28;
 
-/// All relabellings of questions, answers and players that leave the game as it is.
-pub fn full_group(game: &Nonlocal) -> Automorphisms {
-    automorphisms(&Tensor::of(game).0, |_, _, _| 0, SHOW_BUDGET, &Control::default())
+/// All relabellings of questions, answers and players that leave the game as it is. `None` if
+/// its full table is too large.
+pub fn full_group(game: &Nonlocal) -> Option<Automorphisms> {
+    let (tensor, _) = Tensor::of(game).ok()?;
+    Some(automorphisms(&tensor, |_, _, _| 0, SHOW_BUDGET, &Control::default()))
 }

@@ -47,7 +47,7 @@ impl Truth {
         let (mut best, mut optima) = (i128::MIN, vec![]);
         for_each_strategy(&game.scenario, |strategy| {
             let mut score = 0;
-            for_each_hit(&game.scenario, strategy, |place| score += game.weights.numerators[place]);
+            for_each_hit(&game.scenario, strategy, |place| score += game.table.entry(place));
             *counts.entry(score).or_default() += 1;
             if sign * score > best {
                 best = sign * score;
@@ -95,7 +95,7 @@ pub fn respond_to_all(game: &Nonlocal) -> (Rational, BigUint) {
             let earns = |b| {
                 let place = |(x, &a): (usize, &usize)| scenario.index(&[x, y], &[a, b]);
                 let places = table.iter().enumerate().map(place);
-                places.map(|place| sign * game.weights.numerators[place]).sum()
+                places.map(|place| sign * game.table.entry(place)).sum()
             };
             let earned: Vec<i128> = (0..answers).map(earns).collect();
             let top = *earned.iter().max().unwrap();

@@ -7,7 +7,7 @@ use crate::sampling::Stream;
 /// A game of any kind below, shuffled, with about `most` joint strategies.
 pub fn any_game(stream: &mut Stream, most: usize) -> Nonlocal {
     let players = pick(stream, &[1, 2, 2, 2, 3, 3, 3, 4, 5, 6]);
-    let mut game = match stream.below(6) {
+    let mut game = match stream.below(7) {
         0 | 1 => {
             let scenario = lopsided(stream, players, most);
             random_game(stream, scenario)
@@ -15,6 +15,7 @@ pub fn any_game(stream: &mut Stream, most: usize) -> Nonlocal {
         2 => tied(stream, players, most),
         3 => symmetric(stream, players, most).0,
         4 => coloring(stream, players.min(3), most),
+        5 => correlator(stream, players, most),
         _ => twins(stream, players, most),
     };
     if one_in(stream, 3) {
@@ -79,6 +80,19 @@ fn even(players: usize, answers: usize, most: usize) -> Vec<(usize, usize)> {
     (0..players).map(|player| ((total + player) / players, answers)).collect()
 }
 
+/// Correlators with uneven numbers of questions, of which many may be 0.
+fn correlator(stream: &mut Stream, players: usize, most: usize) -> Nonlocal {
+    let mut questions = vec![1; players];
+    for _ in players..most.ilog2() as usize {
+        questions[stream.below(players)] += 1;
+    }
+    let scenario = Scenario::of_correlators(&questions).unwrap();
+    let rarity = pick(stream, &[1, 1, 4]);
+    let coefficient = |_| if one_in(stream, rarity) { stream.below(7) as i128 - 3 } else { 0 };
+    let coefficients = (0..scenario.inputs()).map(coefficient).collect();
+    Nonlocal::from_correlators(scenario, Weights::new(coefficients, 2)).unwrap()
+}
+
 /// A correlator or a predicate with weights of at most 1, so that many strategies tie.
 fn tied(stream: &mut Stream, players: usize, most: usize) -> Nonlocal {
     let scenario = Scenario::uniform(&even(players, 2, most)).unwrap();
@@ -135,7 +149,7 @@ fn with_copies(game: &Nonlocal, stream: &mut Stream) -> Nonlocal {
     let weights = scenario.tabulate(|_, asked, given| {
         let mut given = given.to_vec();
         given[player] = given[player].min(original.answers(player)[asked[player]] - 1);
-        game.weights.numerators[original.index(asked, &given)]
+        game.table.weight(asked, &given)
     });
     game_of(scenario, weights)
 }
@@ -183,8 +197,10 @@ pub fn relabelled(game: &Nonlocal, stream: &mut Stream) -> Nonlocal {
         (0..q.len()).for_each(|p| {
             (old_q[players[p]], old_a[players[p]]) = (questions[p][q[p]], answers[p][q[p]][a[p]])
         });
-        game.weights.numerators[game.scenario.index(&old_q, &old_a)]
+        game.table.weight(&old_q, &old_a)
     });
-    let weights = Weights::new(weights, game.weights.denominator.clone());
-    Nonlocal { minimize: game.minimize, ..Nonlocal::from_weights(scenario, weights).unwrap() }
+    let weights = Weights::new(weights, game.table.denominator().clone());
+    let mut relabelled = Nonlocal::from_weights(scenario, weights).unwrap();
+    relabelled.minimize = game.minimize;
+    relabelled
 }

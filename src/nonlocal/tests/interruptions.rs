@@ -3,13 +3,13 @@
 
 use super::brute_force::Truth;
 use super::games::any_game;
-use super::searches::list;
+use super::searches::{list, solve};
 use super::tunings::any_tuning;
 use super::{for_seeds, is_soaking, one_in, pick};
 use crate::base::control::Control;
 use crate::base::error::{ErrorKind, Result};
 use crate::base::job::testing::Records;
-use crate::nonlocal::solve::{Options, solve};
+use crate::nonlocal::solve::Request;
 use crate::nonlocal::{Nonlocal, Tuning, census, facet};
 use crate::sampling::Stream;
 
@@ -43,7 +43,8 @@ fn unless_stopped<R>(result: Result<R>) -> Option<R> {
 #[test]
 fn a_cancelled_solve_brackets_the_value_and_can_be_resumed() {
     for_games(150, |game, truth, tuning, stream| {
-        let options = Options { count: one_in(stream, 2), symmetry: !one_in(stream, 4) };
+        let options =
+            Request { count: one_in(stream, 2), symmetry: !one_in(stream, 4), ..Request::VALUE };
         let work = |control: &Control| solve(game, options, tuning, control).unwrap();
         let whole = work(&Control::default());
         assert_eq!(whole.optimal_count, options.count.then(|| truth.optima.len().into()));

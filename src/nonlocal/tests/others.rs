@@ -44,11 +44,11 @@ fn matrices_match_the_plain_evaluator() {
         let (rounds, seed) = (20, stream.word());
         if let Ok(shared) = grid(Some(Sampling { rounds, seed, draws: Draws::Shared })) {
             let (strategy, mut total) = (strategies.last().unwrap(), integer(0));
-            Lottery::new(&game.tickets).draw(seed, rounds, |input| {
+            Lottery::new(&game.tickets()).draw(seed, rounds, |input| {
                 let questions = radix::digits(input, &game.scenario.questions());
                 let answers: Vec<usize> =
                     questions.iter().zip(strategy).map(|(&x, table)| table[x]).collect();
-                let weight = game.weights.numerators[game.scenario.index(&questions, &answers)];
+                let weight = game.table.weight(&questions, &answers);
                 total += integer(game.payoff(input, weight));
             });
             let last = values(&shared, 0..shared.height(), Isa::default()).pop().unwrap();

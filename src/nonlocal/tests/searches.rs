@@ -10,9 +10,9 @@ use crate::base::control::Control;
 use crate::base::error::{ErrorKind, Result};
 use crate::base::exact::Rational;
 use crate::base::job::testing::Records;
-use crate::base::outcome::Strategy;
+use crate::base::outcome::{Solution, Strategy};
 use crate::kernel::Isa;
-use crate::nonlocal::solve::{Options, for_each_optimum, solve};
+use crate::nonlocal::solve::{Request, for_each_optimum};
 use crate::nonlocal::{Nonlocal, Scenario, Tuning, census, facet, symmetry};
 use crate::sampling::Stream;
 
@@ -21,6 +21,15 @@ const MOST_RANK_WORK: usize = 1 << 25;
 
 fn most_strategies(stream: &mut Stream) -> usize {
     pick(stream, if is_soaking() { &[300, 5000, 100_000] } else { &[300, 1000, 3000] })
+}
+
+pub fn solve(
+    game: &Nonlocal,
+    request: Request,
+    tuning: &Tuning,
+    control: &Control,
+) -> Result<Solution> {
+    Ok(crate::nonlocal::solve::solve(game, &request, tuning, control)?.0)
 }
 
 /// The optima in the order that they are listed, and how the listing ended.
@@ -35,7 +44,7 @@ pub fn list(game: &Nonlocal, tuning: &Tuning, control: &Control) -> (Vec<Strateg
 
 fn check_solver(game: &Nonlocal, tuning: &Tuning, value: &Rational, optima: &BigUint) {
     for (count, symmetry) in [(true, true), (true, false), (false, true)] {
-        let options = Options { count, symmetry };
+        let options = Request { count, symmetry, ..Request::VALUE };
         let solve_on = |isa| solve(game, options, tuning, &Control::default().with_isa(isa));
         let solutions: Vec<_> = Isa::available().map(|isa| solve_on(isa).unwrap()).collect();
         let solution = &solutions[0];
@@ -102,8 +111,9 @@ fn shards_and_checkpoints_give_the_unsplit_result() {
         let (truth, tuning) = (Truth::of(game), &any_tuning(stream, game));
         let symmetry = !one_in(stream, 4);
         for count in [false, true] {
-            let work =
-                |control: &Control| solve(game, Options { count, symmetry }, tuning, control);
+            let work = |control: &Control| {
+                solve(game, Request { count, symmetry, ..Request::VALUE }, tuning, control)
+            };
             let (merged, computed) = in_shards(stream, work);
             assert_eq!(merged, work(&Control::default()).unwrap());
             assert_eq!((&merged.value, merged.proved), (&truth.value, true));
@@ -123,7 +133,7 @@ fn one_game_gives_one_solution_at_any_number_of_threads() {
     for_seeds(60, |stream| {
         let game = any_game(stream, 1 << 14);
         let tuning = any_tuning(stream, &game);
-        let options = Options { count: true, symmetry: true };
+        let options = Request { count: true, symmetry: true, ..Request::VALUE };
         let work = || solve(&game, options, &tuning, &Control::default()).unwrap();
         assert_eq!(pools[0].install(work), pools[1].install(work));
     });
@@ -174,7 +184,7 @@ fn planted_symmetry_is_found_and_changes_no_value_or_count() {
         let (game, planted) = symmetric(stream, players, most);
         let game = relabelled(&game, stream);
         let (usual, control) = (&Tuning::default(), &Control::default());
-        assert!(symmetry::full_group(&game).order >= planted.into());
+        assert!(symmetry::full_group(&game).unwrap().order >= planted.into());
         let plain = census(&game, false, usual, control).unwrap();
         assert_eq!(census(&game, true, usual, control).unwrap(), plain);
         let (value, count) = plain.top();

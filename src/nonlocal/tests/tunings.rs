@@ -3,13 +3,13 @@
 use super::{one_in, pick};
 use crate::base::products::ProductLimits;
 use crate::nonlocal::Nonlocal;
-use crate::nonlocal::tuning::{Method, Tuning};
+use crate::nonlocal::tuning::{Pruning, Tuning};
 use crate::sampling::Stream;
 
 /// Every field is named, so a new threshold cannot be left out of the tests.
 pub fn any_tuning(stream: &mut Stream, game: &Nonlocal) -> Tuning {
     let usual = Tuning::default();
-    let methods = [Method::RotationsBySpread, Method::RotationsByBest, Method::Suffixes];
+    let methods = [Pruning::RotationsBySpread, Pruning::RotationsByBest, Pruning::Suffixes];
     // Planning for each player's game within the last one's planning multiplies the work, so with
     // many players only the first games are planned for.
     let plan_above: &[u64] = match game.scenario.players() {
@@ -19,6 +19,11 @@ pub fn any_tuning(stream: &mut Stream, game: &Nonlocal) -> Tuning {
         _ => &[1 << 17, 1 << 18, 1 << 19],
     };
     Tuning {
+        avoid_tensor_from: if one_in(stream, 4) { 0 } else { usual.avoid_tensor_from },
+        tensor_work_per_weight: pick(stream, &[usual.tensor_work_per_weight, 1e4]),
+        most_linked_inputs: pick(stream, &[4, usual.most_linked_inputs]),
+        most_eliminated_cells: pick(stream, &[100, 1 << 14]),
+        enumerate_below: pick(stream, &[0.0, usual.enumerate_below]),
         compared_answers: pick(stream, &[2, usual.compared_answers, usual.compared_answers]),
         lane_block: pick(stream, &[1, 2, 4, 9, usual.lane_block]),
         nested_block: pick(stream, &[1, 2, usual.nested_block]),
@@ -32,7 +37,7 @@ pub fn any_tuning(stream: &mut Stream, game: &Nonlocal) -> Tuning {
         suffix_share: pick(stream, &[0.0, 0.0, 0.05, usual.suffix_share]),
         least_sample: pick(stream, &[1 << 10, usual.least_sample]),
         most_sample: pick(stream, &[usual.least_sample, 1 << 20]),
-        only_method: (!one_in(stream, 4)).then(|| pick(stream, &methods)),
+        only_pruning: (!one_in(stream, 4)).then(|| pick(stream, &methods)),
         anneal: one_in(stream, 2),
         anneal_table_bytes: if one_in(stream, 4) { 0 } else { usual.anneal_table_bytes },
         anneal_in_parallel_from: pick(stream, &[0, usual.anneal_in_parallel_from]),

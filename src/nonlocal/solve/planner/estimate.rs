@@ -1,7 +1,7 @@
 //! The work that a plan would take, by Knuth's estimator: follow a random sample of each level,
 //! and scale up.
 
-use crate::nonlocal::solve::plan::{Pass, Plan};
+use crate::nonlocal::solve::passes::{Pass, Passes};
 use crate::nonlocal::solve::run::{GaveUp, Node, Tree, Walk};
 use crate::nonlocal::tensor::Tensor;
 use crate::sampling::Stream;
@@ -21,9 +21,9 @@ pub struct Estimate {
 }
 
 /// Estimates the work of `plan`, with about `allowance` of it.
-pub fn sample(tree: &Tree, plan: &Plan, allowance: u64) -> Estimate {
+pub fn sample(tree: &Tree, plan: &Passes, allowance: u64) -> Estimate {
     let sampled = FEWEST_PASSES + (allowance / ALLOWANCE_PER_PASS) as usize;
-    let sampled = sampled.min(MOST_PASSES).min(plan.passes());
+    let sampled = sampled.min(MOST_PASSES).min(plan.count());
     let mut sampler = Sampler {
         // A level's cost is known only afterwards, so the walk may overshoot.
         walk: Walk::new(tree, plan.target, 2 * allowance),
@@ -31,11 +31,11 @@ pub fn sample(tree: &Tree, plan: &Plan, allowance: u64) -> Estimate {
         work_per_level: allowance / (sampled * tree.blocks.len()) as u64,
     };
     let one = |index: usize| {
-        let first = index * plan.passes() / sampled;
+        let first = index * plan.count() / sampled;
         sampler.work_of(&plan.pass(first, &tree.ceilings))
     };
     let work = match (0..sampled).map(one).sum::<Result<f64, GaveUp>>() {
-        Ok(total) => total * plan.passes() as f64 / sampled as f64,
+        Ok(total) => total * plan.count() as f64 / sampled as f64,
         Err(GaveUp) => f64::INFINITY,
     };
     Estimate { work, spent: sampler.walk.work }

@@ -1,16 +1,17 @@
 //! The rounds of planning for a game that is too large to search blindly.
 
 use super::anneal::Annealer;
+use super::replay::Choices;
 use super::statistics::{Statistics, approximate};
 use super::suffix::Suffixes;
 use super::{estimate, order};
 use crate::base::control::Pace;
 use crate::base::error::Result;
 use crate::nonlocal::presolve::Copies;
-use crate::nonlocal::solve::plan::Plan;
+use crate::nonlocal::solve::passes::Passes;
 use crate::nonlocal::solve::run::{self, Best, Context, Goal, Outcome, Tree};
 use crate::nonlocal::symmetry::Group;
-use crate::nonlocal::tuning::Method;
+use crate::nonlocal::tuning::Pruning;
 
 /// Budgets stop doubling here, far from overflow.
 const MOST_BUDGET: u64 = 1 << 56;
@@ -39,9 +40,19 @@ pub enum Purpose<'a> {
     Optima { copies: &'a [Copies] },
 }
 
+/// What planning is asked for.
+#[derive(Clone, Copy)]
+pub struct Brief<'a> {
+    pub goal: Goal,
+    pub purpose: Purpose<'a>,
+    pub symmetry: bool,
+    /// The kind of pruning that the user insists on.
+    pub only: Option<Pruning>,
+}
+
 /// A plan, and the work that it is expected to take.
 struct Candidate {
-    plan: Plan,
+    plan: Passes,
     work: f64,
 }
 
@@ -51,7 +62,9 @@ pub struct Rounds<'a> {
     statistics: Statistics,
     goal: Goal,
     purpose: Purpose<'a>,
+    only: Option<Pruning>,
     context: Context<'a>,
+    choices: Choices,
     outcome: Outcome,
     budget: u64,
     has_tried_contrast: bool,
@@ -64,9 +77,7 @@ impl<'a> Rounds<'a> {
     pub fn new(
         tree: Tree<'a>,
         statistics: Statistics,
-        goal: Goal,
-        purpose: Purpose<'a>,
-        symmetry: bool,
+        Brief { goal, purpose, symmetry, only }: Brief<'a>,
         work: u64,
     ) -> Self {
         let suffixes = Suffixes::new(&tree);
@@ -78,7 +89,9 @@ impl<'a> Rounds<'a> {
             statistics,
             goal,
             purpose,
+            only,
             context,
+            choices: Choices::default(),
             budget: context.tuning.first_budget,
             has_tried_contrast: false,
             symmetry_due_at: symmetry.then_some(u64::MAX),
@@ -88,7 +101,7 @@ impl<'a> Rounds<'a> {
     }
 
     /// The plan to run, or `None` if the search is over already.
-    pub fn run(&mut self) -> Result<Option<Plan>> {
+    pub fn run(&mut self) -> Result<Option<Passes>> {
         let Context { tuning, control, .. } = self.context;
         let mut annealer =
             Annealer::new(self.tree.tensor, &self.statistics, self.outcome.bound, self.context);
@@ -98,7 +111,9 @@ impl<'a> Rounds<'a> {
             }
             self.outcome.work = self.outcome.work.saturating_add(self.budget);
             self.solve_more_suffixes();
-            let is_settled = self.target() > self.outcome.bound;
+            let has_enough =
+                self.outcome.best.as_ref().is_some_and(|best| best.score >= self.goal.enough);
+            let is_settled = has_enough || self.target() > self.outcome.bound;
             if is_settled || control.stopped() || self.outcome.work > self.goal.allowance {
                 return Ok(None);
             }
@@ -110,6 +125,7 @@ impl<'a> Rounds<'a> {
             if self.look_for_symmetry_if_due(&candidate) {
                 candidate = self.cheapest_plan();
             }
+            self.choices.shares = candidate.plan.block_shares();
             if self.is_affordable(&candidate) {
                 return Ok(Some(self.in_parts(candidate)));
             }
@@ -120,8 +136,9 @@ impl<'a> Rounds<'a> {
         }
     }
 
-    pub fn finish(self) -> (Tree<'a>, Outcome) {
-        (self.tree, self.outcome)
+    pub fn finish(self) -> (Tree<'a>, Outcome, Choices) {
+        let choices = Choices { solved_suffixes: self.suffixes.solved(), ..self.choices };
+        (self.tree, self.outcome, choices)
     }
 
     /// The least score that is still worth looking for.
@@ -134,9 +151,9 @@ impl<'a> Rounds<'a> {
 
     fn solve_more_suffixes(&mut self) {
         // With one block, the only suffix is the whole search.
-        if self.tree.blocks.len() > 1 {
+        if self.tree.blocks.len() > 1 && self.only != Some(Pruning::RotationsBySpread) {
             let allowance = (self.budget as f64 * self.context.tuning.suffix_share) as u64;
-            self.outcome.work += self.suffixes.extend(&self.tree, allowance);
+            self.outcome.work += self.suffixes.extend(&self.tree, usize::MAX, allowance);
         }
         self.outcome.bound = self.outcome.bound.min(self.suffixes.bounds[0]);
         if let Some(best) = self.suffixes.best(&self.tree) {
@@ -163,7 +180,7 @@ impl<'a> Rounds<'a> {
     }
 
     /// Estimates `plan` with about `allowance` of work.
-    fn weigh(&mut self, plan: Plan, allowance: u64) -> Candidate {
+    fn weigh(&mut self, plan: Passes, allowance: u64) -> Candidate {
         let estimate = estimate::sample(&self.tree, &plan, allowance);
         self.outcome.work += estimate.spent;
         Candidate { plan, work: estimate.work }
@@ -173,19 +190,21 @@ impl<'a> Rounds<'a> {
         let tuning = self.context.tuning;
         let target = self.target();
         if self.tree.blocks.len() == 1 {
-            let plan = Plan::straight(target, &self.suffixes.bounds);
+            let plan = Passes::straight(target, &self.suffixes.bounds);
             return Candidate { plan, work: estimate::without_pruning(self.tree.tensor) };
         }
         let allowance =
             (self.budget / BUDGET_PER_SAMPLE).clamp(tuning.least_sample, tuning.most_sample);
-        if let Some(plan) = tuning.only_method.and_then(|only| self.plan_by(only, target)) {
+        if let Some(plan) =
+            self.only.or(tuning.only_pruning).and_then(|only| self.plan_by(only, target))
+        {
             return self.weigh(plan, allowance);
         }
-        let usual = self.plan_by(Method::RotationsBySpread, target).expect("it needs no strategy");
+        let usual = self.plan_by(Pruning::RotationsBySpread, target).expect("it needs no strategy");
         let mut cheapest = self.weigh(usual, allowance);
-        let mut rivals = vec![Method::RotationsByBest];
+        let mut rivals = vec![Pruning::RotationsByBest];
         if self.suffixes.first_solved <= FEW_UNSOLVED {
-            rivals.push(Method::Suffixes);
+            rivals.push(Pruning::Suffixes);
         }
         for method in rivals {
             let Some(plan) = self.plan_by(method, target) else { continue };
@@ -199,21 +218,21 @@ impl<'a> Rounds<'a> {
     }
 
     /// `None` if the method needs a whole strategy, and there is none.
-    fn plan_by(&self, method: Method, target: u128) -> Option<Plan> {
+    fn plan_by(&self, method: Pruning, target: u128) -> Option<Passes> {
         match method {
-            Method::RotationsBySpread => Some(self.rotations_by_spread(target)),
-            Method::RotationsByBest => self.rotations_by_best(target),
-            Method::Suffixes => Some(Plan::straight(target, &self.suffixes.bounds)),
+            Pruning::RotationsBySpread => Some(self.rotations_by_spread(target)),
+            Pruning::RotationsByBest => self.rotations_by_best(target),
+            Pruning::Suffixes => Some(Passes::straight(target, &self.suffixes.bounds)),
         }
     }
 
-    fn rotations_by_spread(&self, target: u128) -> Plan {
+    fn rotations_by_spread(&self, target: u128) -> Passes {
         self.rotations(target, &self.statistics.shares(target))
     }
 
     /// Where the questions are unlike each other, the best strategy so far knows them better than
     /// random play does.
-    fn rotations_by_best(&self, target: u128) -> Option<Plan> {
+    fn rotations_by_best(&self, target: u128) -> Option<Passes> {
         let tensor = self.tree.tensor;
         let Best { strategy, .. } = self.outcome.best.as_ref()?;
         if strategy.len() < tensor.players() {
@@ -228,10 +247,10 @@ impl<'a> Rounds<'a> {
     }
 
     /// Rotations with a share for each question.
-    fn rotations(&self, target: u128, shares: &[f64]) -> Plan {
+    fn rotations(&self, target: u128, shares: &[f64]) -> Passes {
         let of_block = |block: &Vec<usize>| block.iter().map(|&question| shares[question]).sum();
         let weights: Vec<f64> = self.tree.blocks.iter().map(of_block).collect();
-        Plan::rotating(target, &self.suffixes.bounds, &weights)
+        Passes::rotating(target, &self.suffixes.bounds, &weights)
     }
 
     fn is_contrast_due(&self, candidate: &Candidate) -> bool {
@@ -262,6 +281,7 @@ impl<'a> Rounds<'a> {
         let old_suffixes = std::mem::replace(&mut self.suffixes, Suffixes::new(&self.tree));
         let candidate = self.weigh(self.rotations_by_spread(current.plan.target), allowance);
         if candidate.work < to_beat {
+            self.choices.symmetry_budget = 0;
             self.look_for_symmetry_soon();
             return Some(candidate);
         }
@@ -292,6 +312,7 @@ impl<'a> Rounds<'a> {
         let Context { tuning, control, .. } = self.context;
         let budget = affordable.max(tuning.least_symmetry_budget);
         self.tree.group = Group::find(self.tree.tensor, &self.tree.blocks, copies, budget, control);
+        self.choices.symmetry_budget = budget;
         self.symmetry_due_at = Some(affordable.saturating_mul(SYMMETRY_FACTOR));
         true
     }
@@ -318,9 +339,9 @@ impl<'a> Rounds<'a> {
         run::maximize(&self.tree, &plan, allowance, &mut self.outcome, self.context.control)
     }
 
-    fn in_parts(&self, Candidate { plan, work }: Candidate) -> Plan {
+    fn in_parts(&self, Candidate { plan, work }: Candidate) -> Passes {
         let tuning = self.context.tuning;
         let parts = ((work / tuning.part_work) as usize).clamp(1, tuning.most_parts);
-        Plan { parts, ..plan }
+        Passes { parts, ..plan }
     }
 }

@@ -1,6 +1,6 @@
 //! The exact values of the games on the last blocks, shortest first, each bounding the next.
 
-use crate::nonlocal::solve::plan::Pass;
+use crate::nonlocal::solve::passes::Pass;
 use crate::nonlocal::solve::run::{Best, GaveUp, Node, Tree, Walk};
 
 pub struct Suffixes {
@@ -28,10 +28,14 @@ impl Suffixes {
         }
     }
 
-    /// Solves as many more suffixes as `allowance` pays for, and returns the work done.
-    pub fn extend(&mut self, tree: &Tree, allowance: u64) -> u64 {
+    pub fn solved(&self) -> usize {
+        self.bounds.len() - 1 - self.first_solved
+    }
+
+    /// Solves more suffixes, up to `most` in all, while `allowance` lasts. Returns the work done.
+    pub fn extend(&mut self, tree: &Tree, most: usize, allowance: u64) -> u64 {
         let mut walk = Walk::new(tree, 0, allowance);
-        while self.first_solved > 0 && self.solve_next(&mut walk).is_ok() {}
+        while self.first_solved > 0 && self.solved() < most && self.solve_next(&mut walk).is_ok() {}
         self.extrapolate(tree);
         walk.work
     }

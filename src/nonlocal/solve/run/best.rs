@@ -9,12 +9,12 @@ use super::walk::Walk;
 use crate::base::control::Control;
 use crate::base::error::Result;
 use crate::base::job::{Job, Part};
-use crate::nonlocal::solve::plan::Plan;
+use crate::nonlocal::solve::passes::Passes;
 
 /// Searches every part of `plan`, each within `allowance`, and adds what it learns to `outcome`.
 pub fn maximize(
     tree: &Tree,
-    plan: &Plan,
+    plan: &Passes,
     allowance: u64,
     outcome: &mut Outcome,
     control: &Control,

@@ -14,6 +14,8 @@ use crate::nonlocal::tuning::Tuning;
 pub struct Goal {
     /// Scores below this are of no interest.
     pub floor: u128,
+    /// Planning ends once it has a strategy with this score.
+    pub enough: u128,
     /// The search gives up after about this much work.
     pub allowance: u64,
 }
@@ -22,7 +24,7 @@ impl Goal {
     pub const BEST: Self = Self::at_least(0);
 
     pub const fn at_least(floor: u128) -> Self {
-        Self { floor, allowance: u64::MAX }
+        Self { floor, enough: u128::MAX, allowance: u64::MAX }
     }
 }
 

@@ -1,10 +1,14 @@
-//! Carrying out a plan: branch and bound over the first player's blocks of questions.
+//! Carrying out a plan. [`enumeration`] and [`elimination`] are a method each.
 //!
-//! From the bottom up: [`lanes`] and [`nested`] score the children of a node; a [`tree`] has one
+//! The rest is branch and bound over the first player's blocks of questions. From the bottom up:
+//! [`lanes`] and [`nested`] score the children of a node; a [`tree`] has one
 //! of the two; a [`walk`] moves through it; [`parts`] cuts the work up; and [`best`] and [`optima`]
 //! say what to do at the leaves.
 
 mod best;
+mod elimination;
+mod enumeration;
+mod found;
 mod goal;
 mod lanes;
 mod nested;
@@ -15,6 +19,9 @@ mod tree;
 mod walk;
 
 pub use best::maximize;
+pub use elimination::{Question, eliminate, linked_questions};
+pub use enumeration::{Enumerator, enumerate};
+pub use found::Found;
 pub use goal::{Best, Context, Goal, Outcome, Subsolver};
 pub use optima::{Leaf, Tally, count, for_each_table};
 pub use parts::Parts;

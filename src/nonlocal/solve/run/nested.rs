@@ -59,7 +59,8 @@ impl Scorer for NestedScorer<'_> {
             for line in self.model.lines(wanted.block, answer) {
                 add_to(&mut child.scores, line);
             }
-            let goal = Goal { floor: wanted.need, allowance: wanted.allowance.checked_sub(work)? };
+            let allowance = wanted.allowance.checked_sub(work)?;
+            let goal = Goal { allowance, ..Goal::at_least(wanted.need) };
             let outcome = context.others.maximize_rest(&child, goal).ok()?;
             work += outcome.work;
             if outcome.bound >= wanted.need {

@@ -12,7 +12,7 @@ use crate::base::error::{Error, Result};
 use crate::base::job::{Job, Part};
 use crate::base::radix;
 use crate::nonlocal::presolve::Copies;
-use crate::nonlocal::solve::plan::Pass;
+use crate::nonlocal::solve::passes::Pass;
 
 /// The best score that reaches the target, and the number of joint strategies that have it, each
 /// answer counted `copies` times.

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::goal::Outcome;
 use super::tree::Tree;
 use super::walk::{GaveUp, Node, Walk};
-use crate::nonlocal::solve::plan::{Pass, Plan};
+use crate::nonlocal::solve::passes::{Pass, Passes};
 
 /// Subtrees differ greatly in size, so each part gets at least this many to even that out.
 const ROOTS_PER_PART: usize = 2;
@@ -13,7 +13,7 @@ const ROOTS_PER_PART: usize = 2;
 #[derive(Serialize)]
 pub struct Parts<'a> {
     pub tree: &'a Tree<'a>,
-    pub plan: &'a Plan,
+    pub plan: &'a Passes,
     /// Made from the plan and the tree.
     #[serde(skip)]
     pub passes: Vec<Pass>,
@@ -31,9 +31,9 @@ pub struct Root {
 impl<'a> Parts<'a> {
     /// The parts, unless `allowance` or the time ran out, and the work of making them. They depend
     /// on the plan alone, never on the number of threads or shards.
-    pub fn new(tree: &'a Tree<'a>, plan: &'a Plan, allowance: u64) -> (Option<Self>, Outcome) {
+    pub fn new(tree: &'a Tree<'a>, plan: &'a Passes, allowance: u64) -> (Option<Self>, Outcome) {
         let passes: Vec<Pass> =
-            (0..plan.passes()).map(|first| plan.pass(first, &tree.ceilings)).collect();
+            (0..plan.count()).map(|first| plan.pass(first, &tree.ceilings)).collect();
         let mut walk = Walk::new(tree, plan.target, allowance);
         let parts = roots(&passes, plan.parts, &mut walk).ok().map(|roots| {
             let count = plan.parts.min(roots.len()).max(1);

@@ -6,7 +6,7 @@ use super::scorer::{Child, Scorer, Wanted};
 use super::tree::Tree;
 use crate::base::control::Pace;
 use crate::base::outcome::Effort;
-use crate::nonlocal::solve::plan::Pass;
+use crate::nonlocal::solve::passes::Pass;
 
 /// The work of checking an element of a stabiliser against a step, and against a child.
 const FIXING_WORK: u64 = 4;

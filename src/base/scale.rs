@@ -1,14 +1,16 @@
-//! From the small unsigned cells that the kernels produce to exact values.
+//! From the small unsigned cells that kernels and searches work on, to exact values.
 
 use num_bigint::BigInt;
 use num_traits::{Signed, ToPrimitive};
 
-use crate::base::exact::{Rational, integer, ratio, to_f64};
+use super::exact::{Rational, integer, ratio, to_f64};
 
-/// A cell `c` stands for the score `offset + c` and the value `score × unit`.
+/// A cell `c` stands for the score `offset + step × c` and the value `score × unit`.
 #[derive(Clone, Debug)]
 pub struct Scale {
     pub offset: BigInt,
+    /// Negative if larger cells stand for lower values.
+    pub step: BigInt,
     pub unit: Rational,
     /// No cell is larger.
     pub largest: u128,
@@ -16,25 +18,31 @@ pub struct Scale {
 
 impl Scale {
     /// The scale for scores that sum `rounds` draws from `tickets` tickets, not each ticket once.
-    pub(super) fn per_round(self, tickets: u128, rounds: u64) -> Self {
+    pub fn per_round(self, tickets: u128, rounds: u64) -> Self {
         Self { unit: self.unit * ratio(tickets, rounds), ..self }
     }
 
+    /// The score of a cell, for a game whose scores fit in 128 bits.
+    pub fn score(&self, cell: u128) -> i128 {
+        (&self.offset + &self.step * cell).to_i128().expect("a game's width is checked")
+    }
+
     pub fn value(&self, cell: u128) -> Rational {
-        integer(&self.offset + cell) * &self.unit
+        integer(&self.offset + &self.step * cell) * &self.unit
     }
 
     /// The map from a cell, or a mean of cells, to its approximate value.
     pub fn approximate(&self) -> impl Fn(f64) -> f64 + use<> {
-        let offset = to_f64(&integer(self.offset.clone()));
+        let [offset, step] = [&self.offset, &self.step].map(|n| to_f64(&integer(n.clone())));
         let [top, bottom] =
             [self.unit.numer(), self.unit.denom()].map(|n| n.to_f64().unwrap_or(f64::NAN));
-        move |cell| (offset + cell) * top / bottom
+        move |cell| (offset + step * cell) * top / bottom
     }
 
-    /// The least cell whose value exceeds `threshold`, unless none can.
+    /// The least cell whose value lies beyond `threshold`, unless none can.
     pub fn first_above(&self, threshold: &Rational) -> Option<u128> {
-        let cell: BigInt = (threshold / &self.unit).floor().to_integer() + 1 - &self.offset;
+        let cell: BigInt =
+            ((threshold / &self.unit - &self.offset) / &self.step).floor().to_integer() + 1;
         if cell.is_negative() {
             Some(0)
         } else {

@@ -1,0 +1,114 @@
+//! A whole game by branch and bound: presolve it, hand each part to the engine, and add up.
+
+use super::Request;
+use super::engine::{Engine, Guidance};
+use super::plan::{Method, SearchPlan};
+use super::run::{Found, Goal, Outcome, Tally};
+use crate::base::control::Control;
+use crate::base::error::{ErrorKind, Result, recheck, require};
+use crate::base::outcome::{Effort, Strategy};
+use crate::base::scale::Scale;
+use crate::nonlocal::game::Nonlocal;
+use crate::nonlocal::presolve::{Aim, Split, Subgame};
+use crate::nonlocal::tensor::Tensor;
+use crate::nonlocal::tuning::{Pruning, Tuning};
+
+/// Follows the plans for the parts if they are `given`, and returns those that it followed.
+///
+/// A stop gives the best so far. Only while a huge game is being set up is it an error.
+pub fn solve(
+    game: &Nonlocal,
+    request: &Request,
+    given: Option<&[SearchPlan]>,
+    tuning: &Tuning,
+    control: &Control,
+) -> Result<(Found, Vec<SearchPlan>)> {
+    let check = |weights| if weights >= tuning.huge_from { control.check() } else { Ok(()) };
+    check(game.scenario.entries())?;
+    let (tensor, scale) = Tensor::of(game)?;
+    check(tensor.scores.len())?;
+    let whole = Subgame::whole(tensor);
+    let split =
+        if request.symmetry && !control.stopped() { whole.split() } else { Split::none(whole) };
+    require!(
+        given.is_none_or(|given| given.len() == split.parts.len()),
+        "it must have {} parts, for this game with these options",
+        split.parts.len()
+    );
+    // A score to beat cannot be shared out among several parts.
+    let goal = if split.parts.len() == 1 { goal(game, request, &scale) } else { Goal::BEST };
+    let aim = if request.count { Aim::Count } else { Aim::Value };
+    let engine = Engine::new(tuning, request.symmetry, control);
+
+    let mut strategy = game.scenario.constant_strategy();
+    let (mut score, mut bound) = (0, 0);
+    let mut effort = Effort::default();
+    let mut count = request.count.then(|| split.idle_choices());
+    let mut plans = vec![];
+    for (index, mut part) in split.parts.into_iter().enumerate() {
+        if request.symmetry {
+            part = part.presolve(aim, tuning, control);
+        }
+        check(part.tensor.scores.len())?;
+        let part = part.cheapest_first();
+        check(part.tensor.scores.len())?;
+
+        let guidance = given.map_or(guidance(request), |given| Guidance::Follow(&given[index]));
+        let (mut outcome, plan) =
+            engine.plan_and_maximize(&part.tensor, goal, guidance, control)?;
+        let best = engine.complete(&part.tensor, outcome.best.take())?;
+        part.restore(&best.strategy, &game.scenario, &mut strategy);
+        score += best.score;
+        bound += outcome.bound;
+        effort += outcome.effort;
+        if request.count {
+            let own = count_optima(&engine, &part, best.score, &outcome, control)?;
+            count = count.zip(own).map(|(so_far, own)| so_far * own.count);
+        }
+        plans.push(SearchPlan { start: Some(best.strategy), ..plan });
+    }
+    let count = count.filter(|_| score == bound);
+    let [score, bound] = [score, bound].map(|cell| scale.score(cell));
+    Ok((Found { strategy, score, bound, count, effort }, plans))
+}
+
+fn guidance(request: &Request) -> Guidance<'static> {
+    match request.method {
+        Some(Method::Rotations) => Guidance::Only(Pruning::RotationsBySpread),
+        Some(Method::Suffixes) => Guidance::Only(Pruning::Suffixes),
+        _ => Guidance::Free,
+    }
+}
+
+/// What is worth looking for, given a warm start and a threshold.
+fn goal(game: &Nonlocal, request: &Request, scale: &Scale) -> Goal {
+    let beyond = |score| scale.first_above(&game.value_of(score)).unwrap_or(scale.largest + 1);
+    let beats_start = |start: &Strategy| beyond(game.score(start));
+    let enough = request.threshold.map(beyond);
+    let floor = enough.max(request.start.map(beats_start)).unwrap_or(0);
+    Goal { enough: enough.unwrap_or(u128::MAX), ..Goal::at_least(floor) }
+}
+
+/// Counts a part's optima, after a search that reached `score`. `None` if that cannot be finished.
+fn count_optima(
+    engine: &Engine,
+    part: &Subgame,
+    score: u128,
+    searched: &Outcome,
+    control: &Control,
+) -> Result<Option<Tally>> {
+    let optimum = (score == searched.bound).then_some(score);
+    // A shard does not know the optimum, so shards and their merge count from a score that they
+    // all know of.
+    let shared_floor = searched.known_to_all.filter(|_| control.is_split());
+    let Some(floor) = shared_floor.or(optimum) else { return Ok(None) };
+    let tally = match engine.count(&part.tensor, &part.copies, floor, control) {
+        Err(error) if error.kind() == ErrorKind::Stopped => return Ok(None),
+        counted => counted?,
+    };
+    recheck!(
+        optimum.is_none_or(|optimum| tally.score == optimum),
+        "the count and the search disagree on the optimum"
+    );
+    Ok(Some(tally))
+}

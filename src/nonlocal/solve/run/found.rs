@@ -1,0 +1,36 @@
+//! What a method makes of a whole game.
+
+use num_bigint::BigUint;
+use serde::{Deserialize, Serialize};
+
+use crate::base::outcome::{Effort, Strategy};
+use crate::nonlocal::game::Nonlocal;
+
+/// Scores are numerators over the game's denominator.
+#[derive(Serialize, Deserialize)]
+pub struct Found {
+    pub strategy: Strategy,
+    /// What the method claims for the strategy.
+    pub score: i128,
+    /// No strategy does better.
+    pub bound: i128,
+    /// The number of optimal joint strategies, if they were counted.
+    pub count: Option<BigUint>,
+    pub effort: Effort,
+}
+
+impl Found {
+    /// A strategy that is proved optimal.
+    pub fn optimum(strategy: Strategy, score: i128, count: Option<BigUint>) -> Self {
+        Self { strategy, score, bound: score, count, effort: Effort::default() }
+    }
+
+    /// Any strategy, and the bound that needs no search: no input pays more than its best weight.
+    pub fn unproved(game: &Nonlocal, strategy: Strategy) -> Self {
+        let mut bound = 0;
+        game.table
+            .for_each_range(|_, least, most| bound += if game.minimize { least } else { most });
+        let score = game.score(&strategy);
+        Self { bound, ..Self::optimum(strategy, score, None) }
+    }
+}
