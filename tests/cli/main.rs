@@ -13,6 +13,7 @@ mod optima;
 mod other_tools;
 mod outputs;
 mod pictures;
+mod plans;
 mod side_files;
 mod slow_puzzles;
 mod stopping;

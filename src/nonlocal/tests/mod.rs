@@ -7,6 +7,7 @@ mod brute_force;
 mod games;
 mod interruptions;
 mod others;
+mod plans;
 mod searches;
 mod tunings;
 
