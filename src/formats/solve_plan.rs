@@ -21,7 +21,10 @@ pub fn read(bytes: &[u8]) -> Result<SolvePlan> {
         |error| Error::input(format!("not a plan from solve --explain --json: {error}"));
     let whole: Value = serde_json::from_str(&text::decode(bytes)?).map_err(not_a_plan)?;
     let mut plan = whole.get("plan").cloned().unwrap_or(whole);
-    tree::check_version(&plan.to_string(), VERSION)?;
+    // A plan that is written by hand needs no version.
+    if plan.get("version").is_some() {
+        tree::check_version(&plan.to_string(), VERSION)?;
+    }
     let Some(keys) = plan.as_object_mut() else { refuse!("a plan is a JSON object") };
     keys.remove("version");
     serde_json::from_str(&plan.to_string()).map_err(not_a_plan)

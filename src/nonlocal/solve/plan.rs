@@ -60,7 +60,9 @@ pub struct SearchPlan {
     pub symmetries: usize,
     /// Into about how many pieces the search is cut, for threads and shards.
     pub pieces: usize,
-    /// The strategy to beat.
+    /// The work that goes to finding a good strategy by annealing.
+    pub annealing_budget: u64,
+    /// The strategy to beat, unless annealing finds a better one.
     pub start: Option<Strategy>,
 }
 

@@ -38,6 +38,7 @@ fn scramble(plan: &mut SolvePlan, game: &Nonlocal, stream: &mut Stream) {
                 part.shares = (0..shared).map(|_| pick(stream, &[0, 0, 1, 5, u32::MAX])).collect();
                 part.solved_suffixes = stream.below(4);
                 part.symmetry_budget = pick(stream, &[0, 1 << 20]);
+                part.annealing_budget = pick(stream, &[0, 0, 1 << 10]);
                 part.pieces = stream.below(6);
                 part.start = part.start.take().filter(|_| one_in(stream, 3));
             }

@@ -1,6 +1,8 @@
 //! From planning to a [`SearchPlan`], and back.
 
 use super::Planned;
+use super::anneal::Annealer;
+use super::statistics::Statistics;
 use super::suffix::Suffixes;
 use crate::base::error::{Locate, Result, require};
 use crate::base::outcome::Strategy;
@@ -10,11 +12,15 @@ use crate::nonlocal::solve::run::{Best, Context, Goal, Outcome, Tree};
 use crate::nonlocal::symmetry::Group;
 use crate::nonlocal::tensor::Tensor;
 
+/// Minutes of work. The runs of a far larger budget would take long even to skip, after a stop.
+const MOST_ANNEALING: u64 = 1 << 38;
+
 /// The choices that the tree and the passes do not show.
 #[derive(Default)]
 pub struct Choices {
     pub solved_suffixes: usize,
     pub symmetry_budget: u64,
+    pub annealing_budget: u64,
     /// The last passes that were considered, even if planning then settled the game.
     pub shares: Vec<u32>,
 }
@@ -29,6 +35,7 @@ impl Planned<'_> {
             solved_suffixes: self.choices.solved_suffixes,
             shares: self.choices.shares.clone(),
             symmetry_budget: self.choices.symmetry_budget,
+            annealing_budget: self.choices.annealing_budget,
             symmetries: self.tree.as_ref().map_or(1, |tree| tree.group.order()),
             pieces: self.passes.as_ref().map_or(1, |passes| passes.parts),
             start: None,
@@ -70,6 +77,11 @@ pub fn replay<'a>(
     let mut suffixes = Suffixes::new(&tree);
     outcome.work += suffixes.extend(&tree, plan.solved_suffixes, u64::MAX);
     outcome.bound = suffixes.bounds[0];
+    // The plan's own strategy may be a poor one, if it was made for another game.
+    if plan.annealing_budget > 0 {
+        let mut annealer = Annealer::new(tensor, &Statistics::of(tensor), outcome.bound, context);
+        outcome.offer(annealer.search(plan.annealing_budget.min(MOST_ANNEALING)));
+    }
     if let Some(best) = suffixes.best(&tree) {
         outcome.offer(best);
     }
@@ -83,6 +95,7 @@ pub fn replay<'a>(
     let choices = Choices {
         solved_suffixes: suffixes.solved(),
         symmetry_budget: plan.symmetry_budget,
+        annealing_budget: plan.annealing_budget,
         shares: passes.block_shares(),
     };
     let passes = (target <= outcome.bound).then_some(passes);

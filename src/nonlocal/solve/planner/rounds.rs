@@ -108,6 +108,7 @@ impl<'a> Rounds<'a> {
         loop {
             if tuning.anneal {
                 self.outcome.offer(annealer.search(self.budget));
+                self.choices.annealing_budget = self.budget;
             }
             self.outcome.work = self.outcome.work.saturating_add(self.budget);
             self.solve_more_suffixes();
@@ -190,7 +191,8 @@ impl<'a> Rounds<'a> {
         let tuning = self.context.tuning;
         let target = self.target();
         if self.tree.blocks.len() == 1 {
-            let plan = Passes::straight(target, &self.suffixes.bounds);
+            let method = self.only.unwrap_or(Pruning::Suffixes);
+            let plan = self.plan_by(method, target).expect("it needs no strategy");
             return Candidate { plan, work: estimate::without_pruning(self.tree.tensor) };
         }
         let allowance =
