@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use num_traits::{Signed, ToPrimitive, Zero};
-use serde_json::Value;
 
 use crate::base::error::{Error, Locate, Result, quoted, refuse, require, unknown};
 use crate::base::exact::{self, Rational, integer};
+use crate::formats::tree::Value;
 use crate::formats::{graph6, text, tree};
 
 pub const MAX_TASKS: usize = 10_000_000;
@@ -85,7 +85,7 @@ pub fn plain_text(value: &Value) -> Result<String> {
     }
 }
 
-fn range(keys: &serde_json::Map<String, Value>) -> Result<Values> {
+fn range(keys: &tree::Map) -> Result<Values> {
     if let Some(key) = keys.keys().find(|key| !["from", "to", "step"].contains(&key.as_str())) {
         return Err(unknown("key", key, ["from", "to", "step", "glob", "lines"]));
     }

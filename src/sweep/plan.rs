@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
-use serde_json::Value;
 
 use super::grid::{MAX_TASKS, Template, Values, check_name, matching_files, plain_text};
 use super::journal::Key;
@@ -11,6 +10,7 @@ use super::task::{COLUMNS, Inputs, Task};
 use crate::Game;
 use crate::base::error::{Error, Locate, Result, refuse, require, unknown};
 use crate::base::radix;
+use crate::formats::tree::Value;
 use crate::formats::{text, tree};
 
 const VERSION: usize = 1;

@@ -1,6 +1,7 @@
 //! nocomm's own game files, in JSON or TOML.
 
-use serde_json::{Map, Value};
+use serde::Deserialize;
+use serde::de::value::{self, StrDeserializer};
 
 use super::interpret::{check_answers, interpret, interpret_rule, write_answers};
 use super::lists::{List, Step};
@@ -8,7 +9,7 @@ use super::predicate::Predicate;
 use super::terms::Terms;
 use super::{Format, Hints, Reading, Source, large_toml};
 use crate::base::error::{Error, Locate, Result, quoted, refuse, require, unknown};
-use crate::formats::tree;
+use crate::formats::tree::{self, Map, Value};
 use crate::nonlocal::notation::Notation;
 use crate::nonlocal::{Rounding, Scenario};
 
@@ -65,10 +66,8 @@ pub(super) static TOML: Format = Format {
     read: read_toml,
 };
 
-type Keys = Map<String, Value>;
-
 struct Document<'a> {
-    keys: Keys,
+    keys: Map,
     /// An object in standard JSON, with the lists of the keys that have null.
     json: Option<&'a str>,
 }
@@ -140,7 +139,7 @@ fn read(document: &Document, hints: &Hints) -> Result<Reading> {
 }
 
 /// The keys that are set aside with `_` or `$`. Any other unknown key is refused.
-fn unused_keys(keys: &Keys) -> Result<Vec<String>> {
+fn unused_keys(keys: &Map) -> Result<Vec<String>> {
     let mut unused = vec![];
     for key in keys.keys().map(String::as_str) {
         if KEYS.contains(&key) || COMMENT_KEYS.contains(&key) {
@@ -155,7 +154,7 @@ fn unused_keys(keys: &Keys) -> Result<Vec<String>> {
 }
 
 /// For each player, one number of answers, or one for each question.
-fn answers(keys: &Keys) -> Result<Option<Vec<Vec<usize>>>> {
+fn answers(keys: &Map) -> Result<Option<Vec<Vec<usize>>>> {
     let own = |own: &Value| {
         if own.is_array() { tree::indices(own) } else { tree::index(own).map(|count| vec![count]) }
     };
@@ -165,7 +164,7 @@ fn answers(keys: &Keys) -> Result<Option<Vec<Vec<usize>>>> {
         .at("answers")
 }
 
-fn scenario(keys: &Keys) -> Result<Scenario> {
+fn scenario(keys: &Map) -> Result<Scenario> {
     let missing = |key: &str| Error::input(format!("the key {key} is missing"));
     let questions = tree::indices(keys.get("questions").ok_or_else(|| missing("questions"))?)
         .at("questions")?;
@@ -178,7 +177,7 @@ fn scenario(keys: &Keys) -> Result<Scenario> {
     );
     Scenario::check_size(questions.iter().map(|&count| count as f64))?;
     for (player, (own, &count)) in answers.iter_mut().zip(&questions).enumerate() {
-        if !keys["answers"][player].is_array() {
+        if !tree::list(&keys["answers"])?[player].is_array() {
             *own = own.repeat(count);
         }
         require!(
@@ -206,7 +205,7 @@ fn read_predicate(document: &Document, win: &Value, hints: &Hints) -> Result<Rea
         oddities.wins(predicate.value(questions, answers), questions, answers)
     })?;
     reading.assumed.extend(oddities.into_remark()?);
-    if keys.get("notation").is_some_and(|notation| notation != "probability") {
+    if keys.get("notation").is_some_and(|notation| !notation.is_text("probability")) {
         reading.assumed.push("the key notation was not used, as a predicate has none".to_owned());
     }
     Ok(reading)
@@ -248,10 +247,10 @@ impl Oddities {
     }
 }
 
-fn read_terms(keys: &Keys, given: List, hints: &Hints) -> Result<Reading> {
+fn read_terms(keys: &Map, given: List, hints: &Hints) -> Result<Reading> {
     hints.refuse_all(Notation::Probability)?;
     require!(
-        keys.get("notation").is_none_or(|notation| notation == "probability"),
+        keys.get("notation").is_none_or(|notation| notation.is_text("probability")),
         "terms are in probability notation"
     );
     let mut terms = Terms::new(scenario(keys)?);
@@ -278,10 +277,17 @@ fn push_term(terms: &mut Terms, term: &Value, index: usize) -> Result<()> {
     terms.push(&tree::indices(questions)?, &tree::indices(answers)?, tree::scalar(weight)?, place)
 }
 
-fn read_coefficients(keys: &Keys, coefficients: List, hints: &Hints) -> Result<Reading> {
+fn notation(name: &Value) -> Result<Notation> {
+    let Value::String(name) = name else {
+        refuse!("expected a name, found {}", quoted(&name.to_string()))
+    };
+    Notation::deserialize(StrDeserializer::<value::Error>::new(name)).map_err(Error::input)
+}
+
+fn read_coefficients(keys: &Map, coefficients: List, hints: &Hints) -> Result<Reading> {
     let own = keys
         .get("notation")
-        .map(|name| serde_json::from_value::<Notation>(name.clone()).map_err(Error::input))
+        .map(notation)
         .transpose()
         .at("notation")?;
     require!(

@@ -3,10 +3,8 @@
 //! Their long lists are nearly always JSON too, apart from comments and trailing commas. So these
 //! are cut out and read as JSON, and the parser gets the rest.
 
-use serde_json::Value;
-
 use crate::base::error::{Error, Result};
-use crate::formats::tree;
+use crate::formats::tree::{self, Value};
 
 /// The most that the parser is given.
 pub const MAX_TREE_BYTES: usize = 6 << 20;
@@ -31,13 +29,13 @@ pub fn split(text: &str) -> Result<(Value, String)> {
     if rest.lines().map(str::len).sum::<usize>() > MAX_TREE_BYTES {
         return Err(too_large());
     }
-    let mut keys = tree::from_toml(&rest)?;
+    let Value::Object(mut keys) = tree::from_toml(&rest)? else { return Err(too_large()) };
     for key in cut_keys {
         // The line may have stood in a string, or in another table.
         let is_cut = |value: &&mut Value| value.as_array().is_some_and(Vec::is_empty);
         *keys.get_mut(key).filter(is_cut).ok_or_else(too_large)? = Value::Null;
     }
-    Ok((keys, json))
+    Ok((Value::Object(keys), json))
 }
 
 /// Where the bracket is in the first line like `key = [`.

@@ -2,16 +2,9 @@
 //!
 //! As a tree, JSON takes up to 70 times its size, so its lists are read straight from the text.
 
-use std::fmt;
-
-use serde::Deserialize;
-use serde::de::value::MapAccessDeserializer;
-use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
-use serde_json::Value;
-
 use super::array::{Array, Collector};
-use crate::base::error::{Error, Locate, Result, quoted, refuse, require};
-use crate::formats::tree;
+use crate::base::error::{Locate, Result, quoted, refuse, require};
+use crate::formats::tree::{self, Cursor, Value};
 
 /// The value of a key.
 #[derive(Clone, Copy)]
@@ -37,12 +30,7 @@ impl List<'_> {
     pub fn walk(self, depth: usize, visit: Visit) -> Result<()> {
         match self {
             Self::InTree(value) => walk_tree(value, depth, visit),
-            Self::InJson { text, key } => {
-                let mut walk = Walk { depth, visit, error: None };
-                let mut json = serde_json::Deserializer::from_str(text);
-                let walked = json.deserialize_map(Key { key, walk: &mut walk });
-                walked.map_err(|error| walk.error.unwrap_or_else(|| tree::invalid_json(error)))
-            }
+            Self::InJson { text, key } => walk_json(&mut find_key(text, key)?, depth, visit),
         }
     }
 
@@ -50,17 +38,15 @@ impl List<'_> {
     pub fn to_array(self, key: &str) -> Result<Array> {
         let mut nest = Nest::default();
         let walked = self.walk(usize::MAX, &mut |step| nest.take(step));
-        walked.at(nest
-            .path
-            .iter()
-            .fold(key.to_owned(), |place, index| format!("{place}[{index}]")))?;
+        let indices: String = nest.path.iter().map(|index| format!("[{index}]")).collect();
+        walked.at(format_args!("{key}{indices}"))?;
         nest.numbers.into_array(nest.lengths.into_iter().flatten().collect()).at(key)
     }
 
     /// Whether the value is this text.
     pub fn is(self, text: &str) -> bool {
         let mut is_text = |step: Step| match step {
-            Step::Item(value) if value == text => Ok(()),
+            Step::Item(value) if value.is_text(text) => Ok(()),
             _ => refuse!("it is something else"),
         };
         self.walk(1, &mut is_text).is_ok()
@@ -76,6 +62,30 @@ fn walk_tree(value: &Value, depth: usize, visit: Visit) -> Result<()> {
         walk_tree(item, depth - 1, visit)?;
     }
     visit(Step::Close)
+}
+
+fn walk_json(cursor: &mut Cursor, depth: usize, visit: Visit) -> Result<()> {
+    if depth == 0 || !cursor.enter_list()? {
+        return visit(Step::Item(&cursor.value()?));
+    }
+    visit(Step::Open)?;
+    while cursor.has_item() {
+        walk_json(cursor, depth - 1, visit)?;
+    }
+    visit(Step::Close)
+}
+
+/// A cursor at the value of `key`, in the object that `text` holds.
+fn find_key<'a>(text: &'a str, key: &str) -> Result<Cursor<'a>> {
+    let mut cursor = Cursor::new(text);
+    cursor.enter_object()?;
+    while cursor.has_item() {
+        if cursor.string()? == key {
+            return Ok(cursor);
+        }
+        cursor.skip();
+    }
+    refuse!("the key {key} is missing")
 }
 
 #[derive(Default)]
@@ -118,95 +128,5 @@ impl Nest {
             *items += 1;
         }
         Ok(())
-    }
-}
-
-/// Finds a key in an object, and walks its value.
-struct Key<'a, 'v> {
-    key: &'a str,
-    walk: &'a mut Walk<'v>,
-}
-
-impl<'de> Visitor<'de> for Key<'_, '_> {
-    type Value = ();
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("an object")
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> std::result::Result<(), A::Error> {
-        while let Some(key) = map.next_key::<String>()? {
-            if key == self.key {
-                map.next_value_seed(&mut *self.walk)?;
-            } else {
-                map.next_value::<IgnoredAny>()?;
-            }
-        }
-        Ok(())
-    }
-}
-
-struct Walk<'a> {
-    depth: usize,
-    visit: Visit<'a>,
-    /// Why `visit` stopped the walk; the parser's own errors cannot carry that.
-    error: Option<Error>,
-}
-
-impl Walk<'_> {
-    fn step<E: de::Error>(&mut self, step: Step) -> std::result::Result<(), E> {
-        (self.visit)(step).map_err(|error| E::custom(self.error.insert(error)))
-    }
-}
-
-impl<'de> DeserializeSeed<'de> for &mut Walk<'_> {
-    type Value = ();
-
-    fn deserialize<D: Deserializer<'de>>(self, from: D) -> std::result::Result<(), D::Error> {
-        if self.depth == 0 {
-            return self.step(Step::Item(&Value::deserialize(from)?));
-        }
-        from.deserialize_any(self)
-    }
-}
-
-impl<'de> Visitor<'de> for &mut Walk<'_> {
-    type Value = ();
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a list or a number")
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> std::result::Result<(), A::Error> {
-        self.step(Step::Open)?;
-        self.depth -= 1;
-        while items.next_element_seed(&mut *self)?.is_some() {}
-        self.depth += 1;
-        self.step(Step::Close)
-    }
-
-    /// The parser also hands over a decimal as a map, to keep its digits.
-    fn visit_map<A: MapAccess<'de>>(self, map: A) -> std::result::Result<(), A::Error> {
-        self.step(Step::Item(&Value::deserialize(MapAccessDeserializer::new(map))?))
-    }
-
-    fn visit_u64<E: de::Error>(self, number: u64) -> std::result::Result<(), E> {
-        self.step(Step::Item(&number.into()))
-    }
-
-    fn visit_i64<E: de::Error>(self, number: i64) -> std::result::Result<(), E> {
-        self.step(Step::Item(&number.into()))
-    }
-
-    fn visit_bool<E: de::Error>(self, truth: bool) -> std::result::Result<(), E> {
-        self.step(Step::Item(&truth.into()))
-    }
-
-    fn visit_str<E: de::Error>(self, text: &str) -> std::result::Result<(), E> {
-        self.step(Step::Item(&text.into()))
-    }
-
-    fn visit_unit<E: de::Error>(self) -> std::result::Result<(), E> {
-        self.step(Step::Item(&Value::Null))
     }
 }

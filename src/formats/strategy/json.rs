@@ -1,12 +1,10 @@
 //! A strategy in JSON: a list of tables, or an object with a table for each player's label.
 //! Either may stand under the key `strategy`.
 
-use serde_json::{Map, Value};
-
 use super::{StrategyFile, Table};
 use crate::base::error::{Locate, Result, quoted, refuse, require};
 use crate::formats::remark::abridged;
-use crate::formats::tree;
+use crate::formats::tree::{self, Map, Value};
 
 /// Of the tables that `hat-number --save` writes.
 const VERSION: usize = 1;
@@ -51,11 +49,11 @@ pub fn tables(text: &str, file: &mut StrategyFile) -> Result<Vec<Table>> {
 }
 
 /// The value of `strategy`, or else of the only key that holds a list of lists.
-fn take_strategy(keys: &mut Map<String, Value>, notes: &mut Vec<String>) -> Option<Value> {
+fn take_strategy(keys: &mut Map, notes: &mut Vec<String>) -> Option<Value> {
     if let Some(strategy) = keys.shift_remove("strategy") {
         return Some(strategy);
     }
-    let is_nested = |value: &Value| value.get(0).is_some_and(Value::is_array);
+    let is_nested = |value: &Value| matches!(tree::list(value), Ok([Value::Array(_), ..]));
     let nested: Vec<String> = keys.keys().filter(|key| is_nested(&keys[*key])).cloned().collect();
     let [key] = &nested[..] else { return None };
     notes.push(format!("there is no key 'strategy', so {} was read as the strategy", quoted(key)));
@@ -63,7 +61,7 @@ fn take_strategy(keys: &mut Map<String, Value>, notes: &mut Vec<String>) -> Opti
 }
 
 /// Each key that holds a list is a player's label.
-fn take_labelled(keys: &mut Map<String, Value>) -> Result<Vec<Table>> {
+fn take_labelled(keys: &mut Map) -> Result<Vec<Table>> {
     let mut tables = vec![];
     for (key, value) in keys.iter().filter(|(_, value)| value.is_array()) {
         let table = table(format!("key {}", quoted(key)), value)?;
@@ -75,7 +73,7 @@ fn take_labelled(keys: &mut Map<String, Value>) -> Result<Vec<Table>> {
 }
 
 /// A list under `players` says whose each table is.
-fn take_players(keys: &mut Map<String, Value>, tables: &mut [Table]) -> Result<()> {
+fn take_players(keys: &mut Map, tables: &mut [Table]) -> Result<()> {
     let Some(Value::Array(players)) = keys.get("players") else { return Ok(()) };
     if players.len() != tables.len() {
         refuse!("the key 'players' names {}, but there are {} tables", players.len(), tables.len());
