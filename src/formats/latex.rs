@@ -1,6 +1,6 @@
 //! Tables in LaTeX: rows, rules and the bars among the columns.
 
-use super::sheet::Piece;
+use super::piece::Piece;
 
 const RULES: [&str; 5] = [r"\hline", r"\hdashline", r"\toprule", r"\midrule", r"\bottomrule"];
 /// What stands around a table and says nothing about it.

@@ -10,6 +10,7 @@ pub mod latex;
 pub mod long;
 pub mod matrix_in;
 pub mod matrix_out;
+mod piece;
 pub mod remark;
 pub mod report;
 pub mod sheet;

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::latex;
+use super::piece::Piece;
 use super::text::uncommented;
 use crate::base::error::{Result, quoted, refuse, require};
 use crate::base::exact;
@@ -59,21 +60,6 @@ pub fn is_rule(line: &str) -> bool {
             && ["--", "-+", "==", "__", "──", "━━", "══"]
                 .iter()
                 .any(|stroke| line.contains(stroke)))
-}
-
-/// A line of a table, or in LaTeX a part of one.
-pub enum Piece<'a> {
-    Blank,
-    Comment(&'a str),
-    Rule {
-        is_double: bool,
-    },
-    /// A Markdown fence, or the start or end of a LaTeX environment, with any columns such as `c|cc`.
-    Edge(Option<&'a str>),
-    /// What follows the end of a LaTeX environment.
-    Aside(&'a str),
-    /// A row, with its bars.
-    Cells(Cow<'a, str>),
 }
 
 /// A text that is split into rows as they are asked for, so that a long one takes no memory.

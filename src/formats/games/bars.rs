@@ -1,6 +1,6 @@
 //! What the bars and rules of a table say: they part the questions, and so give the answers.
 
-use super::Hints;
+use super::format::Hints;
 use super::interpret::{describes, parse_answers, write_answers};
 use crate::base::error::{Result, refuse, require};
 use crate::nonlocal::notation::Notation;

@@ -4,7 +4,7 @@ use super::array::Collector;
 use super::interpret::interpret;
 use super::margins::check_title;
 use super::seams::Seams;
-use super::{Format, Hints, Reading, Source};
+use super::format::{Format, Hints, Reading, Source};
 use crate::base::error::{Error, Locate, Result, quoted, refuse, require};
 use crate::formats::sheet::looks_numeric;
 use crate::formats::text::{Titles, uncommented};

@@ -1,23 +1,21 @@
 //! Writing a game for other tools, so that it reads back the same.
 
-use rustc_hash::FxHashMap;
 use serde_json::json;
 
-use super::array::{Array, Numbers};
-use super::bundle::{Bundle, EXACT};
-use super::{Hints, document, mat_out, npy};
+use super::arrays_out::{
+    COEFFICIENTS, DESC, Data, NOTATION, Variable, distribution, payoffs, shape, weights,
+};
+use super::exact_copy::EXACT;
+use super::format::Hints;
+use super::{document, mat_out, npy};
 use crate::base::error::{Result, refuse, require};
-use crate::base::exact::{Rational, integer, ratio, to_f64};
+use crate::base::exact::Rational;
 use crate::base::radix;
 use crate::formats::csv_out;
 use crate::nonlocal::Nonlocal;
 
 /// A larger array is written for QETLAB only once, or the file would be too large to read back.
 const MAX_WRITTEN_TWICE: usize = 1 << 23;
-/// The arguments of QETLAB's `BellInequalityMax`.
-const COEFFICIENTS: &str = "coefficients";
-const DESC: &str = "desc";
-const NOTATION: &str = "notation";
 
 /// What `export` writes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -52,17 +50,6 @@ impl Target {
             Self::Dimacs => &["cnf", "dimacs"],
         }
     }
-}
-
-pub(super) enum Data {
-    Floats(Vec<f64>),
-    Bytes(Vec<u8>),
-}
-
-pub(super) struct Variable {
-    pub name: &'static str,
-    pub shape: Vec<usize>,
-    pub data: Data,
 }
 
 /// `bare` asks for a single `.npy` array.
@@ -151,42 +138,6 @@ fn is_same(a: &Nonlocal, b: &Nonlocal) -> bool {
     a.minimize == b.minimize && a.table.is_equivalent(&b.table)
 }
 
-/// The stored game, if the arrays beside it are still the ones that it would export.
-pub(super) fn exact_game(stored: &str, bundle: &Bundle) -> Option<Nonlocal> {
-    let game = super::read(stored.as_bytes(), &Hints::default()).ok()?.game;
-    let Data::Floats(expected) = weights("", &game).ok()?.data else { return None };
-    let agree = |shares: &[f64], payoffs: &[f64]| {
-        let found = payoffs.iter().zip(shares.iter().cycle()).map(|(payoff, share)| payoff * share);
-        let close = |(found, wanted): (f64, &f64)| (found - wanted).abs() <= wanted.abs() * 1e-15;
-        payoffs.len() == expected.len() && found.zip(&expected).all(close)
-    };
-
-    let mut arrays = vec![];
-    for (name, array) in bundle {
-        match name.as_str() {
-            DESC | NOTATION => {}
-            COEFFICIENTS if !agree(&[1.0], floats(array)?) => return None,
-            COEFFICIENTS => {}
-            _ => arrays.push(floats(array)?),
-        }
-    }
-    // A tool that saves the file again may change the order of its variables.
-    arrays.sort_by_key(|values| values.len());
-    let unchanged = match arrays[..] {
-        [weights] => agree(&[1.0], weights),
-        [shares, payoffs] => agree(shares, payoffs),
-        _ => false,
-    };
-    unchanged.then_some(game)
-}
-
-fn floats(array: &Result<Array>) -> Option<&[f64]> {
-    match &array.as_ref().ok()?.numbers {
-        Numbers::Floats(values, _) if !values.is_empty() => Some(values),
-        _ => None,
-    }
-}
-
 /// `p` and `V` keep the distribution apart from the payoffs, which `coefficients` cannot.
 fn for_qetlab(game: &Nonlocal) -> Result<Vec<Variable>> {
     let mut variables = vec![distribution("p", game), payoffs("V", game)?];
@@ -202,56 +153,6 @@ fn for_qetlab(game: &Nonlocal) -> Result<Vec<Variable>> {
 
 fn fits_twice(game: &Nonlocal) -> bool {
     radix::product_within(shape(game), MAX_WRITTEN_TWICE).is_some()
-}
-
-/// All the tools put the answers first, and then the questions.
-fn shape(game: &Nonlocal) -> Vec<usize> {
-    [game.scenario.most_answers(), game.scenario.questions()].concat()
-}
-
-/// The probability of each input.
-fn distribution(name: &'static str, game: &Nonlocal) -> Variable {
-    let tickets = game.tickets();
-    let total: u128 = tickets.iter().sum();
-    let shares = tickets.iter().map(|&held| to_f64(&ratio(held, total))).collect();
-    Variable { name, shape: game.scenario.questions(), data: Data::Floats(shares) }
-}
-
-/// What one round pays.
-fn payoffs(name: &'static str, game: &Nonlocal) -> Result<Variable> {
-    table(name, game, game.round_unit(), |input, weight| game.payoff(input, weight))
-}
-
-/// The payoffs times the probabilities.
-fn weights(name: &'static str, game: &Nonlocal) -> Result<Variable> {
-    table(name, game, game.value_of(1), |_, weight| weight)
-}
-
-/// An array whose entries are `units(input, weight)` times `unit`.
-///
-/// Questions with fewer answers than the most repeat their last one, which changes no value.
-fn table(
-    name: &'static str,
-    game: &Nonlocal,
-    unit: Rational,
-    units: impl Fn(usize, i128) -> i128,
-) -> Result<Variable> {
-    let scenario = &game.scenario;
-    let questions = scenario.questions();
-    let shape = shape(game);
-    let mut values = Vec::with_capacity(Array::size(&shape)?);
-    // Exact arithmetic is slow, and most games have few distinct weights.
-    let mut known = FxHashMap::default();
-    radix::for_each(&shape, |digits| {
-        let (answers, asked) = digits.split_at(questions.len());
-        let answers: Vec<usize> = (0..asked.len())
-            .map(|player| answers[player].min(scenario.answers(player)[asked[player]] - 1))
-            .collect();
-        let weight = game.table.weight(asked, &answers);
-        let units = units(radix::number(asked, &questions), weight);
-        values.push(*known.entry(units).or_insert_with(|| to_f64(&(integer(units) * &unit))));
-    });
-    Ok(Variable { name, shape, data: Data::Floats(values) })
 }
 
 fn terms(game: &Nonlocal, with_zeros: bool) -> Vec<(Vec<usize>, Vec<usize>, Rational)> {

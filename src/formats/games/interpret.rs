@@ -1,7 +1,8 @@
 //! The games that arrays stand for, under a notation and an order of axes.
 
 use super::array::Array;
-use super::{Hints, Reading, floats};
+use super::floats;
+use super::format::{Hints, Reading};
 use crate::base::error::{Error, Locate, Result, quoted, refuse, require};
 use crate::base::exact;
 use crate::nonlocal::notation::{Notation, convert};

@@ -1,8 +1,8 @@
 //! Long CSV: a row per term, under a header.
 
+use super::format::{Hints, Reading};
 use super::interpret::parse_answers;
 use super::terms::Terms;
-use super::{Hints, Reading};
 use crate::base::error::{Error, Locate, Result, require};
 use crate::formats::long::{Long, TOP_ROWS};
 use crate::formats::sheet::{Row, Sheet};

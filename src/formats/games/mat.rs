@@ -4,8 +4,9 @@ use flate2::read::ZlibDecoder;
 
 use super::array::{Array, Numbers};
 use super::binary::{self, Kind};
-use super::bundle::{self, Content, Variables};
-use super::{Format, Hints, Reading, Source};
+use super::bundle;
+use super::variables::{Content, Variables};
+use super::format::{Format, Hints, Reading, Source};
 use crate::base::error::{Error, Result, refuse, require};
 use crate::formats::text::{MAX_BYTES, read_all};
 

@@ -1,7 +1,7 @@
 //! Writing MATLAB's level 5 MAT-files, uncompressed and little-endian.
 
 use super::array::{Array, Numbers};
-use super::export::{Data, Variable};
+use super::arrays_out::{Data, Variable};
 use crate::base::error::Result;
 
 const DESCRIPTION: &str = "MATLAB 5.0 MAT-file, written by nocomm";

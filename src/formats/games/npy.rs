@@ -6,10 +6,11 @@ use npyz::{DType, Endianness, NpyHeader, Order, TypeChar, WriteOptions, WriterBu
 
 use super::array::Array;
 use super::binary::{self, Kind};
-use super::bundle::{self, Content, Variables};
-use super::export::{Data, Variable};
+use super::bundle;
+use super::variables::{Content, Variables};
+use super::arrays_out::{Data, Variable};
 use super::interpret::interpret;
-use super::{Format, Hints, Reading, Source};
+use super::format::{Format, Hints, Reading, Source};
 use crate::base::error::{Error, Result, quoted, refuse, require};
 use crate::formats::text::{MAX_BYTES, read_all};
 

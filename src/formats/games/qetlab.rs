@@ -1,8 +1,9 @@
 //! The habits of MATLAB and QETLAB: `desc`, `notation`, and axes of length 1 that are dropped.
 
 use super::array::Array;
-use super::bundle::Variables;
-use super::{Hints, floats};
+use super::floats;
+use super::format::Hints;
+use super::variables::Variables;
 use crate::base::error::{Locate, Result, require, unknown};
 use crate::nonlocal::notation::Notation;
 use crate::nonlocal::{Scenario, Weights};

@@ -5,10 +5,12 @@ use super::bars::{self, Cuts};
 use super::interpret::interpret;
 use super::margins::{Margins, check_title};
 use super::seams::Seams;
-use super::{Format, Hints, Reading, Source, long_table, sparse};
+use super::format::{Format, Hints, Reading, Source};
+use super::{long_table, sparse};
 use crate::base::error::{Error, Locate, Result, quoted, refuse, require};
 use crate::formats::latex;
-use crate::formats::sheet::{BARS, Piece, Row, Sheet, looks_numeric};
+use crate::formats::piece::Piece;
+use crate::formats::sheet::{BARS, Row, Sheet, looks_numeric};
 use crate::formats::text::Titles;
 use crate::nonlocal::notation::Notation;
 

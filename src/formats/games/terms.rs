@@ -1,7 +1,8 @@
 //! A game that is given term by term.
 
 use super::array::Collector;
-use super::{Reading, floats};
+use super::floats;
+use super::format::Reading;
 use crate::base::error::{Result, require};
 use crate::nonlocal::{Nonlocal, Scenario, Weights, too_wide};
 

@@ -1,7 +1,7 @@
 //! Comments: where they end, and what they say against the graph that was read.
 
-use super::Line;
 use super::drawing::number;
+use super::syntax::Line;
 use crate::base::error::{Result, refuse, require};
 use crate::formats::text;
 

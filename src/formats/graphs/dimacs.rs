@@ -1,9 +1,8 @@
 //! DIMACS: comments after `c`, one line `p edge VERTICES EDGES`, and `e U V` for each edge.
 //! The PACE challenges' variant names another problem, and leaves out the `e`.
 
-use super::Line;
 use super::drawing::{Drawing, Edge};
-use super::syntax::Link;
+use super::syntax::{Line, Link};
 use crate::base::error::{Locate, Result, quoted, refuse, require};
 
 /// The problems whose input is a plain undirected graph.

@@ -1,8 +1,7 @@
 //! The plain part of Graphviz's DOT: vertices and chains of edges, without subgraphs or ports.
 
-use super::Line;
 use super::drawing::{Drawing, Edge};
-use super::syntax::{Node, statements};
+use super::syntax::{Line, Node, statements};
 use crate::base::error::{Locate, Result, refuse, require};
 
 const SKIPPED_ATTRIBUTES: &str = "DOT's attributes were skipped, as they only style the picture";

@@ -2,12 +2,20 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::GraphFile;
 use super::syntax::{Link, Node};
 use crate::base::error::{Result, quoted, refuse, require};
 use crate::base::exact::grouped;
 use crate::formats::remark::abridged;
 use crate::hats::{Graph, MAX_VERTICES};
+
+/// What a graph file holds.
+pub struct GraphFile {
+    pub graph: Graph,
+    /// Each player's name in the file; empty if the format has no names.
+    pub names: Vec<String>,
+    /// The players and edges that were read, and all that was skipped or assumed.
+    pub notes: Vec<String>,
+}
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Edge {

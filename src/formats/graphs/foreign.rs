@@ -1,6 +1,6 @@
 //! Formats that are not read. They are refused by name, so that none passes for an edge list.
 
-use super::Line;
+use super::syntax::Line;
 use crate::base::error::{Result, refuse};
 
 pub fn refuse_known(text: &str, lines: &[Line]) -> Result<()> {

@@ -11,18 +11,8 @@ mod syntax;
 use super::{graph6, sheet, text};
 use crate::base::error::{Locate, Result, refuse};
 use crate::hats::Graph;
-
-/// A line that holds more than a comment, with its number.
-type Line<'a> = (usize, &'a str);
-
-/// What a graph file holds.
-pub struct GraphFile {
-    pub graph: Graph,
-    /// Each player's name in the file; empty if the format has no names.
-    pub names: Vec<String>,
-    /// The players and edges that were read, and all that was skipped or assumed.
-    pub notes: Vec<String>,
-}
+pub use drawing::GraphFile;
+use syntax::Line;
 
 pub fn read(bytes: &[u8]) -> Result<GraphFile> {
     let text = text::decode(bytes)?;

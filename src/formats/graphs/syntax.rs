@@ -1,7 +1,9 @@
 //! Text as names, links, marks and nested brackets. Every character ends up in one of them.
 
-use super::Line;
 use crate::base::error::{Result, quoted, refuse, require};
+
+/// A line that holds more than a comment, with its number.
+pub type Line<'a> = (usize, &'a str);
 
 /// Far more than the edges of any game that can be played take.
 const MAX_BYTES: usize = 8 << 20;

@@ -1,7 +1,7 @@
 //! Comments that say whose table is whose.
 
-use super::Table;
 use super::labels::Labels;
+use super::table::Table;
 use crate::base::error::quoted;
 use crate::formats::text;
 

@@ -1,7 +1,7 @@
 //! A strategy in JSON: a list of tables, or an object with a table for each player's label.
 //! Either may stand under the key `strategy`.
 
-use super::{StrategyFile, Table};
+use super::table::{StrategyFile, Table};
 use crate::base::error::{Locate, Result, quoted, refuse, require};
 use crate::formats::remark::abridged;
 use crate::formats::tree::{self, Map, Value};

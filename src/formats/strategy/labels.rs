@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::Table;
+use super::table::Table;
 use crate::base::error::{Result, quoted, refuse, require};
 use crate::formats::remark::abridged;
 

@@ -1,7 +1,8 @@
 //! A strategy as text: a line of answers per player, which may begin with the player's label.
 
+use super::comments;
 use super::labels::Labels;
-use super::{Names, Table, comments};
+use super::table::{Names, Table};
 use crate::base::error::{Result, quoted, refuse, require};
 use crate::formats::{remark, sheet, text};
 

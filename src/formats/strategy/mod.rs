@@ -4,56 +4,12 @@ mod comments;
 mod json;
 mod labels;
 mod lines;
-
-use std::collections::BTreeMap;
+mod table;
 
 use super::text;
-use crate::base::error::{Error, Locate, Result, quoted};
-use crate::base::outcome::Strategy;
+use crate::base::error::{Locate, Result};
 use labels::Labels;
-
-/// What a game calls its players and their answers.
-pub struct Names<'a> {
-    /// The players, or `None` if there is one table that may take any number of lines.
-    pub players: Option<Vec<String>>,
-    /// For the players whose answers have names, such as `GRR`.
-    pub answers: &'a BTreeMap<usize, Vec<String>>,
-}
-
-impl Names<'_> {
-    fn answer(&self, player: usize, word: &str) -> Result<usize> {
-        let number = word.strip_suffix(".0").unwrap_or(word).parse().ok();
-        let named =
-            || self.answers.get(&player)?.iter().position(|name| name.eq_ignore_ascii_case(word));
-        number
-            .or_else(named)
-            .ok_or_else(|| Error::input(format!("{} is not an answer", quoted(word))))
-    }
-
-    /// Whether any player can give this answer.
-    fn is_answer(&self, word: &str) -> bool {
-        let mut players = self.answers.keys().copied().chain([0]);
-        players.any(|player| self.answer(player, word).is_ok())
-    }
-}
-
-/// One player's answers, as they stand in the file.
-struct Table {
-    /// Where in the file.
-    place: String,
-    label: Option<String>,
-    words: Vec<String>,
-}
-
-/// What a strategy file holds.
-#[derive(Default)]
-pub struct StrategyFile {
-    pub strategy: Strategy,
-    /// The game that the file says it is for.
-    pub game: Option<String>,
-    /// What was skipped or assumed.
-    pub notes: Vec<String>,
-}
+pub use table::{Names, StrategyFile};
 
 pub fn read(bytes: &[u8], names: &Names) -> Result<StrategyFile> {
     let text = text::decode(bytes)?;

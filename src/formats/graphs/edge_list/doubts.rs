@@ -2,8 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::Entry;
-use super::grammar::{Form, is_plainly_an_edge};
+use super::grammar::{Entry, Form, is_plainly_an_edge};
 use super::titles;
 use crate::base::error::{Result, quoted, refuse, require};
 use crate::formats::graphs::drawing::{Edge, number};

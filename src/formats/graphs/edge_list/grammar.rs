@@ -15,6 +15,13 @@ use crate::formats::graphs::comments::says_directed;
 use crate::formats::graphs::drawing::{Edge, number};
 use crate::formats::graphs::syntax::{Link, Node};
 
+/// A statement that was understood.
+pub struct Entry {
+    pub line: usize,
+    pub is_one_line: bool,
+    pub content: Content,
+}
+
 /// What networkx, Sage and numpy put round a list of edges.
 const UNDIRECTED_CALLS: [&str; 4] = ["EdgeView", "EdgeDataView", "Graph", "array"];
 const DIRECTED_CALLS: [&str; 4] = ["OutEdgeView", "OutEdgeDataView", "InEdgeView", "DiGraph"];

@@ -7,20 +7,12 @@ mod titles;
 
 use std::collections::BTreeSet;
 
-use super::Line;
 use super::drawing::{Drawing, number};
-use super::syntax::{Link, Statement, statements};
+use super::syntax::{Line, Link, Statement, statements};
 use crate::base::error::{Locate, Result, quoted, require};
 use crate::formats::remark;
-use grammar::Content;
+use grammar::{Content, Entry};
 use titles::{MAX_TITLES, Role};
-
-/// A statement that was understood.
-struct Entry {
-    line: usize,
-    is_one_line: bool,
-    content: Content,
-}
 
 pub fn read(lines: &[Line]) -> Result<Drawing> {
     let statements = statements(&unquoted(lines))?;

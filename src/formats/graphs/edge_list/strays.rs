@@ -2,9 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::Entry;
 use super::doubts::{bare_numbers, edges, names};
-use super::grammar::Form;
+use super::grammar::{Entry, Form};
 use crate::base::error::{Result, quoted, refuse, require};
 use crate::formats::graphs::drawing::{Edge, number};
 
