@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::long::Long;
+use super::long::LongTable;
 use super::sheet::{self, Row};
 use super::text;
 use crate::base::error::{Error, Result, refuse, require};
@@ -23,7 +23,7 @@ pub struct Counts {
 
 pub fn read(bytes: &[u8], game: &Nonlocal) -> Result<Counts> {
     let mut rows = sheet::parse(&text::decode(bytes)?)?;
-    let table = Long::find(&mut rows, &COUNT_COLUMNS)?
+    let table = LongTable::find(&mut rows, &COUNT_COLUMNS)?
         .ok_or_else(|| Error::input("there is no header such as x,y,a,b,count"))?;
     let named = table.questions.len();
     let players = game.scenario.players();
@@ -46,10 +46,10 @@ pub fn read(bytes: &[u8], game: &Nonlocal) -> Result<Counts> {
 }
 
 impl Counts {
-    fn add(&mut self, row: &Row, table: &Long, game: &Nonlocal) -> Result<()> {
+    fn add(&mut self, row: &Row, table: &LongTable, game: &Nonlocal) -> Result<()> {
         let line = row.line;
-        let questions = Long::indices(row, &table.questions)?;
-        let answers = Long::indices(row, &table.answers)?;
+        let questions = LongTable::indices(row, &table.questions)?;
+        let answers = LongTable::indices(row, &table.answers)?;
         let count = table.last.map_or(Ok(1), |column| row.index(column))? as u64;
         require!(
             game.scenario.has(&questions, &answers),

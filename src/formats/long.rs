@@ -1,14 +1,14 @@
 //! Tables with a row per combination of questions and answers.
 
+use super::remark::Titles;
 use super::sheet::{Row, looks_numeric};
-use super::text::Titles;
 use crate::base::error::{Result, quoted, refuse, require};
 
 /// The header is looked for among this many rows.
 pub const TOP_ROWS: usize = 20;
 
 /// A table with a header that names each player's question and answer, and one more column.
-pub struct Long {
+pub struct LongTable {
     pub questions: Vec<usize>,
     pub answers: Vec<usize>,
     pub last: Option<usize>,
@@ -22,7 +22,7 @@ pub struct Long {
     others: Vec<(usize, bool)>,
 }
 
-impl Long {
+impl LongTable {
     /// Takes the rows, or gives `None` if no row near the top is such a header. Columns are
     /// `x,y,z,w` and `a,b,c,d`, or `x0,x1,…` and `a0,a1,…`; the last is any of `names`.
     pub fn find(rows: &mut Vec<Row>, names: &[&str]) -> Result<Option<Self>> {

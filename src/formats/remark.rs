@@ -11,6 +11,33 @@ pub fn skipped(number: usize, line: &str, what: &str) -> String {
     format!("line {number} was skipped as {what}: {}", quoted(line.trim()))
 }
 
+/// Remarks on the lines that were skipped above a file's data. Only the first few are quoted.
+#[derive(Default)]
+pub struct Titles {
+    remarks: Vec<String>,
+    /// The first and the last line that is not quoted.
+    others: Option<(usize, usize)>,
+}
+
+impl Titles {
+    const QUOTED: usize = 5;
+
+    pub fn skip(&mut self, line: usize, text: &str) {
+        if self.remarks.len() < Self::QUOTED {
+            self.remarks.push(skipped(line, text, "a title"));
+        } else {
+            self.others.get_or_insert((line, line)).1 = line;
+        }
+    }
+
+    pub fn remarks(mut self) -> Vec<String> {
+        if let Some((first, last)) = self.others {
+            self.remarks.push(format!("lines {first} to {last} were skipped as titles too"));
+        }
+        self.remarks
+    }
+}
+
 /// The items with commas between, or the first few of many.
 pub fn abridged(items: impl IntoIterator<Item = impl ToString>) -> String {
     let mut items = items.into_iter();

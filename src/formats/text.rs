@@ -7,7 +7,7 @@ use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
-use crate::base::error::{Error, Result, quoted, require};
+use crate::base::error::{Error, Result, require};
 
 /// The largest input that is read whole, before or after unpacking.
 pub const MAX_BYTES: u64 = 160 << 20;
@@ -89,41 +89,8 @@ pub fn uncommented(text: &str) -> impl Iterator<Item = (usize, &str)> {
             let spaced = before.is_empty() || before.ends_with([' ', '\t', ';', ']']);
             spaced && !is_cell && !is_percent && (!rest.starts_with('/') || rest.starts_with("//"))
         };
-        (
-            number,
-            &line[..line
-                .match_indices(['#', '%', '/'])
-                .map(|(at, _)| at)
-                .find(starts_comment)
-                .unwrap_or(line.len())],
-        )
+        let mut marks = line.match_indices(['#', '%', '/']).map(|(at, _)| at);
+        let end = marks.find(starts_comment).unwrap_or(line.len());
+        (number, &line[..end])
     })
-}
-
-/// Remarks on the lines that were skipped above a file's data. Only the first few are quoted.
-#[derive(Default)]
-pub struct Titles {
-    remarks: Vec<String>,
-    /// The first and the last line that is not quoted.
-    others: Option<(usize, usize)>,
-}
-
-impl Titles {
-    const QUOTED: usize = 5;
-
-    pub fn skip(&mut self, line: usize, text: &str) {
-        if self.remarks.len() < Self::QUOTED {
-            let text = quoted(text.trim());
-            self.remarks.push(format!("line {line} was skipped as a title: {text}"));
-        } else {
-            self.others.get_or_insert((line, line)).1 = line;
-        }
-    }
-
-    pub fn remarks(mut self) -> Vec<String> {
-        if let Some((first, last)) = self.others {
-            self.remarks.push(format!("lines {first} to {last} were skipped as titles too"));
-        }
-        self.remarks
-    }
 }

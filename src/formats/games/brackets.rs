@@ -7,7 +7,8 @@ use super::seams::Seams;
 use super::format::{Format, Hints, Reading, Source};
 use crate::base::error::{Error, Locate, Result, quoted, refuse, require};
 use crate::formats::sheet::looks_numeric;
-use crate::formats::text::{Titles, uncommented};
+use crate::formats::remark::Titles;
+use crate::formats::text::uncommented;
 
 pub(super) static FORMAT: Format = Format {
     name: "an array in brackets",

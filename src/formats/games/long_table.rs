@@ -4,7 +4,7 @@ use super::format::{Hints, Reading};
 use super::interpret::parse_answers;
 use super::terms::Terms;
 use crate::base::error::{Error, Locate, Result, require};
-use crate::formats::long::{Long, TOP_ROWS};
+use crate::formats::long::{LongTable, TOP_ROWS};
 use crate::formats::sheet::{Row, Sheet};
 use crate::nonlocal::Scenario;
 use crate::nonlocal::notation::Notation;
@@ -14,14 +14,14 @@ const WEIGHT_NAMES: [&str; 6] = ["weight", "weights", "coefficient", "coeff", "v
 const MAX_TOP_LINE: usize = 1 << 16;
 
 /// The top of the table, if the sheet has such a header.
-pub fn find(sheet: &Sheet) -> Result<Option<Long>> {
+pub fn find(sheet: &Sheet) -> Result<Option<LongTable>> {
     let lines = sheet.lines().take_while(|(_, line)| line.len() <= MAX_TOP_LINE);
     let rows = lines.filter_map(|(number, line)| sheet.row(number, &line));
-    Long::find(&mut rows.take(TOP_ROWS + 1).collect(), &WEIGHT_NAMES)
+    LongTable::find(&mut rows.take(TOP_ROWS + 1).collect(), &WEIGHT_NAMES)
 }
 
 /// Goes through the rows twice, for the scenario and for the terms, and holds none of them.
-pub fn read(sheet: &Sheet, mut table: Long, hints: &Hints) -> Result<Reading> {
+pub fn read(sheet: &Sheet, mut table: LongTable, hints: &Hints) -> Result<Reading> {
     Hints { answers: None, ..*hints }.refuse_all(Notation::Probability)?;
     let weight =
         table.last.ok_or_else(|| Error::input("the header has no column called weight"))?;
@@ -34,8 +34,8 @@ pub fn read(sheet: &Sheet, mut table: Long, hints: &Hints) -> Result<Reading> {
     let most_answers = scenario.most_answers();
     let mut terms = Terms::new(scenario);
     for row in rows() {
-        let questions = Long::indices(&row, &table.questions)?;
-        let answers = Long::indices(&row, &table.answers)?;
+        let questions = LongTable::indices(&row, &table.questions)?;
+        let answers = LongTable::indices(&row, &table.answers)?;
         let place = || format!("line {}", row.line);
         terms
             .push(&questions, &answers, &row.cells[weight], place)
@@ -58,7 +58,7 @@ pub fn read(sheet: &Sheet, mut table: Long, hints: &Hints) -> Result<Reading> {
 }
 
 /// The least scenario that has every question and answer in the rows.
-fn mentioned(table: &mut Long, rows: impl Iterator<Item = Row>) -> Result<Scenario> {
+fn mentioned(table: &mut LongTable, rows: impl Iterator<Item = Row>) -> Result<Scenario> {
     let mut sizes = vec![(0, 0); table.questions.len()];
     let mut has_question_zero = false;
     let mut has_answer_zero = false;

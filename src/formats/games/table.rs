@@ -11,7 +11,7 @@ use crate::base::error::{Error, Locate, Result, quoted, refuse, require};
 use crate::formats::latex;
 use crate::formats::piece::Piece;
 use crate::formats::sheet::{BARS, Row, Sheet, looks_numeric};
-use crate::formats::text::Titles;
+use crate::formats::remark::Titles;
 use crate::nonlocal::notation::Notation;
 
 pub(super) static FORMAT: Format = Format { name: "a text table", recognises: |_| true, read };
