@@ -7,6 +7,7 @@ mod game_text;
 mod graphs;
 mod known_values;
 mod limits;
+mod long_numbers;
 mod long_runs;
 mod matrix;
 mod optima;
