@@ -71,8 +71,8 @@ impl Nonlocal {
 
     /// A note, if the game has inputs that never came up. In few rounds that may be chance.
     pub(crate) fn unasked_remark(&self, asked: &[u64]) -> Option<String> {
-        let mut unasked =
-            (0..asked.len()).filter(|&input| self.tickets[input] > 0 && asked[input] == 0);
+        let tickets = self.tickets();
+        let mut unasked = (0..asked.len()).filter(|&input| tickets[input] > 0 && asked[input] == 0);
         let first = radix::digits(unasked.next()?, &self.scenario.questions());
         let which = match unasked.count() {
             0 => format!("the input {first:?} was"),
