@@ -1,13 +1,13 @@
 //! Arrays as MATLAB, Julia, Python and Mathematica write them.
 
 use super::array::Collector;
+use super::format::{Format, Hints, Reading, Source};
 use super::interpret::interpret;
 use super::margins::check_title;
 use super::seams::Seams;
-use super::format::{Format, Hints, Reading, Source};
 use crate::base::error::{Error, Locate, Result, quoted, refuse, require};
-use crate::formats::sheet::looks_numeric;
 use crate::formats::remark::Titles;
+use crate::formats::sheet::looks_numeric;
 use crate::formats::text::uncommented;
 
 pub(super) static FORMAT: Format = Format {

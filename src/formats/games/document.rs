@@ -3,12 +3,12 @@
 use serde::Deserialize;
 use serde::de::value::{self, StrDeserializer};
 
+use super::format::{Format, Hints, Reading, Source};
 use super::interpret::{check_answers, interpret, interpret_rule, write_answers};
+use super::large_toml;
 use super::lists::{List, Step};
 use super::predicate::Predicate;
 use super::terms::Terms;
-use super::format::{Format, Hints, Reading, Source};
-use super::{large_toml};
 use crate::base::error::{Error, Locate, Result, quoted, refuse, require, unknown};
 use crate::formats::tree::{self, Map, Value};
 use crate::nonlocal::notation::Notation;
@@ -286,11 +286,7 @@ fn notation(name: &Value) -> Result<Notation> {
 }
 
 fn read_coefficients(keys: &Map, coefficients: List, hints: &Hints) -> Result<Reading> {
-    let own = keys
-        .get("notation")
-        .map(notation)
-        .transpose()
-        .at("notation")?;
+    let own = keys.get("notation").map(notation).transpose().at("notation")?;
     require!(
         own.zip(hints.notation).is_none_or(|(own, given)| own == given),
         "the file has a notation of its own, which --notation contradicts"

@@ -4,8 +4,8 @@ use yaml_rust2::parser::{Event, Parser};
 use yaml_rust2::{Yaml, YamlLoader};
 
 use super::array::{Array, Collector, Numbers};
+use super::floats;
 use super::format::{Format, Hints, Reading, Source};
-use super::{floats};
 use crate::base::error::{Error, Locate, Result, quoted, refuse, require};
 use crate::base::exact;
 use crate::nonlocal::Scenario;

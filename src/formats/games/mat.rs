@@ -5,8 +5,8 @@ use flate2::read::ZlibDecoder;
 use super::array::{Array, Numbers};
 use super::binary::{self, Kind};
 use super::bundle;
-use super::variables::{Content, Variables};
 use super::format::{Format, Hints, Reading, Source};
+use super::variables::{Content, Variables};
 use crate::base::error::{Error, Result, refuse, require};
 use crate::formats::text::{MAX_BYTES, read_all};
 

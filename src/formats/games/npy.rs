@@ -5,12 +5,12 @@ use std::io::{Cursor, Write};
 use npyz::{DType, Endianness, NpyHeader, Order, TypeChar, WriteOptions, WriterBuilder};
 
 use super::array::Array;
+use super::arrays_out::{Data, Variable};
 use super::binary::{self, Kind};
 use super::bundle;
-use super::variables::{Content, Variables};
-use super::arrays_out::{Data, Variable};
-use super::interpret::interpret;
 use super::format::{Format, Hints, Reading, Source};
+use super::interpret::interpret;
+use super::variables::{Content, Variables};
 use crate::base::error::{Error, Result, quoted, refuse, require};
 use crate::formats::text::{MAX_BYTES, read_all};
 

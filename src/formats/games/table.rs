@@ -2,16 +2,16 @@
 
 use super::array::Collector;
 use super::bars::{self, Cuts};
+use super::format::{Format, Hints, Reading, Source};
 use super::interpret::interpret;
 use super::margins::{Margins, check_title};
 use super::seams::Seams;
-use super::format::{Format, Hints, Reading, Source};
 use super::{long_table, sparse};
 use crate::base::error::{Error, Locate, Result, quoted, refuse, require};
 use crate::formats::latex;
 use crate::formats::piece::Piece;
-use crate::formats::sheet::{BARS, Row, Sheet, looks_numeric};
 use crate::formats::remark::Titles;
+use crate::formats::sheet::{BARS, Row, Sheet, looks_numeric};
 use crate::nonlocal::notation::Notation;
 
 pub(super) static FORMAT: Format = Format { name: "a text table", recognises: |_| true, read };
