@@ -37,6 +37,7 @@ mod chessboard;
 mod hats;
 mod nonlocal;
 
+mod automorphisms;
 mod cover;
 mod matrix;
 

@@ -1,5 +1,6 @@
 //! Hat guessing on graphs: each player sees the neighbours' hats and guesses their own.
 
+mod automorphisms;
 mod bounds;
 mod census;
 mod evaluate;

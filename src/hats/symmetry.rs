@@ -1,159 +1,217 @@
 //! Symmetries of a hat game: relabelling each player's colours, and moving the players.
+//!
+//! A symmetry takes each strategy to one that loses as many colourings. It is used in two opposite
+//! ways. The SAT solver *breaks* it: of each orbit of strategies it looks at only a few, which loses
+//! nothing. The local search *imposes* it: it looks only at strategies that the symmetry leaves
+//! unchanged. That can miss every winner, but the space is far smaller, and known winners are
+//! often symmetric.
 
 use super::game::{Deal, Hats};
 use crate::base::radix;
 use crate::cover::{Imposed, Symmetry};
 use crate::sampling::Stream;
 
-/// The most automorphisms of the graph that are used.
-const MAX_AUTOMORPHISMS: usize = 48;
+/// The SAT solver breaks the swaps of colours whose numbers differ by at most this.
+const SWAP_DISTANCE: usize = 3;
+/// The kinds of imposed symmetry take turns, in a cycle of so many attempts.
+const CYCLE: u64 = 8;
+
+/// Players whose colours must be relabelled together.
+struct Palette {
+    players: Vec<usize>,
+    /// The number of colours that they all have. Any further ones stay as they are.
+    colors: usize,
+}
+
+/// How a colour is shifted by an amount.
+#[derive(Clone, Copy, PartialEq)]
+enum Shift {
+    /// By adding, modulo the number of colours.
+    Add,
+    /// By XOR where the number of colours is a power of two, and elsewhere by adding.
+    Xor,
+}
 
 impl Hats {
-    /// Player `p` becomes `players[p]`, and their colour `c` becomes `recolor(p, c)`.
-    fn relabelling(&self, players: &[usize], recolor: impl Fn(usize, usize) -> usize) -> Symmetry {
-        let (firsts, mut image, mut moved) =
-            (self.first_literals(), vec![], vec![0; self.players()]);
-        for (player, &to) in players.iter().enumerate() {
-            radix::for_each(&self.seen_colors(player).collect::<Vec<_>>(), |view| {
-                self.graph.sees[player]
-                    .iter()
-                    .zip(view)
-                    .for_each(|(&seen, &color)| moved[players[seen]] = recolor(seen, color));
-                let first = firsts[to] + self.view(to, &moved) * self.colors[to];
-                image.extend(
-                    (0..self.colors[player]).map(|color| (first + recolor(player, color)) as u32),
-                );
-            });
-        }
-        image
-    }
-
-    fn recoloring(&self, recolor: impl Fn(usize, usize) -> usize) -> Symmetry {
-        self.relabelling(&(0..self.players()).collect::<Vec<_>>(), recolor)
-    }
-
-    /// Some permutations of the players that keep the game, the identity first.
-    pub fn automorphisms(&self) -> Vec<Vec<usize>> {
-        fn extend(
-            game: &Hats,
-            image: &mut Vec<usize>,
-            steps: &mut usize,
-            found: &mut Vec<Vec<usize>>,
-        ) {
-            let (next, graph) = (image.len(), &game.graph);
-            if next == game.players() {
-                return found.push(image.clone());
-            }
-            let kind = |player: usize| {
-                (game.colors[player], game.guesses[player], graph.sees[player].len())
-            };
-            for to in (0..game.players()).filter(|&to| kind(to) == kind(next)) {
-                let agrees = |(from, &at): (usize, &usize)| {
-                    at != to
-                        && graph.has_arc(from, next) == graph.has_arc(at, to)
-                        && graph.has_arc(next, from) == graph.has_arc(to, at)
-                };
-                *steps += 1;
-                if *steps < 1 << 16
-                    && found.len() < MAX_AUTOMORPHISMS
-                    && image.iter().enumerate().all(agrees)
-                {
-                    image.push(to);
-                    extend(game, image, steps, found);
-                    image.pop();
-                }
-            }
-        }
-        let mut found = vec![];
-        extend(self, &mut vec![], &mut 0, &mut found);
-        found
-    }
-
-    /// The players whose colours must be relabelled together, and how many colours they all have.
-    fn palettes(&self) -> Vec<(Vec<usize>, usize)> {
-        let groups = if self.deal == Deal::Proper {
-            self.graph.components()
-        } else {
-            (0..self.players()).map(|player| vec![player]).collect()
-        };
-        let shared = |group: Vec<usize>| {
-            let colors = group.iter().map(|&player| self.colors[player]).min().unwrap_or(0);
-            (group, colors)
-        };
-        groups.into_iter().map(shared).collect()
-    }
-
     /// The symmetries for the SAT solver to break. Together they can take gigabytes, so each is
     /// made when it is asked for.
     pub fn symmetries(&self) -> impl Iterator<Item = Symmetry> {
         self.symmetries_keeping(&[])
     }
 
-    /// Those that keep the players `marked` among themselves.
+    /// Those of [`Hats::symmetries`] that keep the players `marked` among themselves.
     pub fn symmetries_keeping(&self, marked: &[usize]) -> impl Iterator<Item = Symmetry> {
-        let swaps = self.palettes().into_iter().flat_map(move |(group, colors)| {
-            let pairs = (0..colors).flat_map(|b| (b.saturating_sub(3)..b).map(move |a| (a, b)));
-            pairs.map(move |(a, b)| {
-                self.recoloring(|player, color| {
-                    let is_swapped = (color == a || color == b) && group.contains(&player);
-                    if is_swapped { a + b - color } else { color }
-                })
-            })
-        });
-        let moves = self
-            .automorphisms()
-            .into_iter()
-            .skip(1)
-            .filter(move |moved| marked.iter().all(|&player| marked.contains(&moved[player])))
-            .map(move |players| self.relabelling(&players, |_, color| color));
+        let swaps = self.palettes().into_iter().flat_map(|palette| self.color_swaps(palette));
+        let keeps_marked =
+            |image: &Vec<usize>| marked.iter().all(|&player| marked.contains(&image[player]));
+        // The first automorphism is the identity.
+        let automorphisms = self.automorphisms().into_iter().skip(1).filter(keeps_marked);
+        let moves = automorphisms.map(|image| self.relabelling(&image, |_, color| color));
         swaps.chain(moves)
     }
 
-    /// The symmetries that the local search keeps to on its `attempt`-th try.
+    /// The symmetries that the local search keeps to on its `attempt`-th try. The `automorphisms`
+    /// are those of [`Hats::automorphisms`].
     pub fn imposed(&self, automorphisms: &[Vec<usize>], attempt: u64) -> Imposed {
-        let mut stream = Stream::new(attempt);
-        let mut shared = vec![(0, 0); self.players()];
-        for (index, (group, colors)) in self.palettes().into_iter().enumerate() {
-            group.into_iter().for_each(|player| shared[player] = (index, colors));
-        }
-        let by = |xor: bool, amounts: &[usize], player: usize, color: usize| match shared[player] {
-            (_, colors) if color >= colors => color,
-            (group, colors) if xor && colors.is_power_of_two() => color ^ (amounts[group] % colors),
-            (group, colors) => (color + amounts[group]) % colors,
-        };
-        let translation = |xor, amounts: &[usize]| {
-            self.recoloring(|player, color| by(xor, amounts, player, color))
-        };
-        let same = |amount: usize| vec![amount; self.players()];
-        let most = self.colors.iter().copied().max().unwrap_or(1);
-        let xor = most > 2 && most.is_power_of_two();
-        let mut random = || (0..self.players()).map(|_| stream.below(most)).collect::<Vec<_>>();
-        let (name, symmetries) = match attempt % 8 {
-            0 if xor => (
-                "XOR of the colours",
-                (0..most.ilog2()).map(|bit| translation(true, &same(1 << bit))).collect(),
-            ),
-            0 | 1 if attempt < 8 || attempt % 16 < 2 => {
-                ("a colour shift", vec![translation(false, &same(1))])
-            }
+        let mut shifter = Shifter::new(self, attempt);
+        let natural = shifter.natural_shift();
+        let turn = attempt % CYCLE;
+        let is_even_cycle = (attempt / CYCLE).is_multiple_of(2);
+        let (name, symmetries) = match turn {
+            0 if natural == Shift::Xor => ("XOR of the colours", shifter.xor_of_each_bit()),
+            // This has nothing random in it, so every other cycle gives its turns away.
+            0 | 1 if is_even_cycle => ("a colour shift", vec![shifter.uniform(Shift::Add, 1)]),
             2 => return (String::new(), vec![]),
             3 | 6 if automorphisms.len() > 1 => {
-                let amounts = if self.deal == Deal::Proper { same(random()[0]) } else { random() };
-                let players = &automorphisms[1 + stream.below(automorphisms.len() - 1)];
-                let moved =
-                    self.relabelling(players, |player, color| by(xor, &amounts, player, color));
-                let shift = (attempt % 8 == 3).then(|| translation(xor, &same(1)));
-                ("moving the players", [moved].into_iter().chain(shift).collect())
+                let mut symmetries = vec![shifter.random_move(natural, &automorphisms[1..])];
+                if turn == 3 {
+                    symmetries.push(shifter.uniform(natural, 1));
+                }
+                ("moving the players", symmetries)
             }
-            4 | 7 => (
-                "two shifts of each player's colours",
-                vec![translation(xor, &random()), translation(xor, &random())],
-            ),
-            _ => (
-                "a shift of each player's colours",
-                vec![translation(xor && attempt % 16 < 8, &random())],
-            ),
+            4 | 7 => {
+                let symmetries = vec![shifter.random(natural), shifter.random(natural)];
+                ("two shifts of each player's colours", symmetries)
+            }
+            _ => {
+                let shift = if is_even_cycle { natural } else { Shift::Add };
+                ("a shift of each player's colours", vec![shifter.random(shift)])
+            }
         };
         (format!(" among strategies invariant under {name}"), symmetries)
+    }
+
+    /// Each player has a palette of their own, unless the deal compares neighbours' colours.
+    fn palettes(&self) -> Vec<Palette> {
+        let groups = match self.deal {
+            Deal::Proper => self.graph.components(),
+            Deal::All => (0..self.players()).map(|player| vec![player]).collect(),
+        };
+        let palette = |players: Vec<usize>| {
+            let colors = players.iter().map(|&player| self.colors[player]).min().unwrap_or(0);
+            Palette { players, colors }
+        };
+        groups.into_iter().map(palette).collect()
+    }
+
+    /// The swaps of two nearby colours of a palette.
+    fn color_swaps(&self, palette: Palette) -> impl Iterator<Item = Symmetry> {
+        let pairs_up_to =
+            |high: usize| (high.saturating_sub(SWAP_DISTANCE)..high).map(move |low| (low, high));
+        (0..palette.colors).flat_map(pairs_up_to).map(move |(low, high)| {
+            self.recoloring(|player, color| {
+                let is_in_pair = color == low || color == high;
+                let is_swapped = is_in_pair && palette.players.contains(&player);
+                if is_swapped { low + high - color } else { color }
+            })
+        })
+    }
+
+    /// The players stay, and the colour `c` of player `p` becomes `recolor(p, c)`.
+    fn recoloring(&self, recolor: impl Fn(usize, usize) -> usize) -> Symmetry {
+        let identity: Vec<usize> = (0..self.players()).collect();
+        self.relabelling(&identity, recolor)
+    }
+
+    /// Player `p` becomes `players[p]`, and their colour `c` becomes `recolor(p, c)`.
+    fn relabelling(&self, players: &[usize], recolor: impl Fn(usize, usize) -> usize) -> Symmetry {
+        let firsts = self.first_literals();
+        let mut image = vec![];
+        // The hats after the relabelling. Only those in the current view are up to date.
+        let mut new_hats = vec![0; self.players()];
+        // Literals run through the players, then their views, then the colours that they guess.
+        for (player, &new_player) in players.iter().enumerate() {
+            let seen_colors: Vec<usize> = self.seen_colors(player).collect();
+            radix::for_each(&seen_colors, |view| {
+                for (&seen, &color) in self.graph.sees[player].iter().zip(view) {
+                    new_hats[players[seen]] = recolor(seen, color);
+                }
+                let new_view = self.view(new_player, &new_hats);
+                let first = firsts[new_player] + new_view * self.colors[new_player];
+                let new_literal = |color| (first + recolor(player, color)) as u32;
+                image.extend((0..self.colors[player]).map(new_literal));
+            });
+        }
+        image
+    }
+}
+
+/// Makes the symmetries that shift the colours of each palette by some amount.
+struct Shifter<'a> {
+    game: &'a Hats,
+    palettes: Vec<Palette>,
+    /// The number of each player's palette.
+    palette_of: Vec<usize>,
+    /// The most colours that a player has.
+    most_colors: usize,
+    stream: Stream,
+}
+
+impl<'a> Shifter<'a> {
+    fn new(game: &'a Hats, seed: u64) -> Self {
+        let palettes = game.palettes();
+        let mut palette_of = vec![0; game.players()];
+        for (index, palette) in palettes.iter().enumerate() {
+            for &player in &palette.players {
+                palette_of[player] = index;
+            }
+        }
+        let most_colors = game.colors.iter().copied().max().unwrap_or(1);
+        Self { game, palettes, palette_of, most_colors, stream: Stream::new(seed) }
+    }
+
+    /// XOR, if the number of colours allows it. With two colours it is the same as adding.
+    fn natural_shift(&self) -> Shift {
+        let allows_xor = self.most_colors > 2 && self.most_colors.is_power_of_two();
+        if allows_xor { Shift::Xor } else { Shift::Add }
+    }
+
+    /// Shifts every palette by the same amount.
+    fn uniform(&self, shift: Shift, amount: usize) -> Symmetry {
+        self.by_amounts(shift, &vec![amount; self.palettes.len()])
+    }
+
+    /// Generators of all the uniform shifts by XOR.
+    fn xor_of_each_bit(&self) -> Vec<Symmetry> {
+        (0..self.most_colors.ilog2()).map(|bit| self.uniform(Shift::Xor, 1 << bit)).collect()
+    }
+
+    /// Shifts each palette by a random amount.
+    fn random(&mut self, shift: Shift) -> Symmetry {
+        let amounts = self.random_amounts();
+        self.by_amounts(shift, &amounts)
+    }
+
+    /// Moves the players by one of the `automorphisms`, and shifts their colours at random.
+    fn random_move(&mut self, shift: Shift, automorphisms: &[Vec<usize>]) -> Symmetry {
+        let mut amounts = self.random_amounts();
+        if self.game.deal == Deal::Proper {
+            // The move may exchange the palettes, so all are shifted alike.
+            amounts = vec![amounts[0]; amounts.len()];
+        }
+        let players = &automorphisms[self.stream.below(automorphisms.len())];
+        self.game.relabelling(players, |player, color| self.shifted(shift, &amounts, player, color))
+    }
+
+    /// An amount for each player, which is enough for the palettes.
+    fn random_amounts(&mut self) -> Vec<usize> {
+        (0..self.game.players()).map(|_| self.stream.below(self.most_colors)).collect()
+    }
+
+    fn by_amounts(&self, shift: Shift, amounts: &[usize]) -> Symmetry {
+        self.game.recoloring(|player, color| self.shifted(shift, amounts, player, color))
+    }
+
+    /// What becomes of a player's colour when each palette is shifted by its amount.
+    fn shifted(&self, shift: Shift, amounts: &[usize], player: usize, color: usize) -> usize {
+        let palette = self.palette_of[player];
+        let colors = self.palettes[palette].colors;
+        if color >= colors {
+            color
+        } else if shift == Shift::Xor && colors.is_power_of_two() {
+            color ^ (amounts[palette] % colors)
+        } else {
+            (color + amounts[palette]) % colors
+        }
     }
 }

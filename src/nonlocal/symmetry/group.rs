@@ -7,14 +7,18 @@
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
-use super::search::automorphisms;
+use super::marked_group;
+use crate::automorphisms::{Permutation, compose};
 use crate::base::control::Control;
 use crate::base::radix;
 use crate::nonlocal::tensor::Tensor;
 
+/// The most elements that are listed, and the most entries that they may have together.
 const MAX_ORDER: u64 = 1 << 15;
 const MAX_CELLS: u64 = 1 << 22;
 
+/// A group acting on the joint answers of the blocks. A *stabiliser* is a subgroup, given by the
+/// numbers of its elements other than the identity.
 #[derive(Default, Serialize)]
 pub struct Group {
     /// Where each block's joint answers start in an element.
@@ -35,41 +39,25 @@ impl Group {
     ) -> Self {
         let scenario = &tensor.scenario;
         let mut block_of = vec![0; scenario.answers(0).len()];
-        blocks
-            .iter()
-            .enumerate()
-            .for_each(|(index, block)| block.iter().for_each(|&x| block_of[x] = index as u64));
+        for (index, block) in blocks.iter().enumerate() {
+            for &question in block {
+                block_of[question] = index as u64;
+            }
+        }
+        // The mark keeps the first player's questions in their blocks, and so that player in place.
         let mark = |player, question: usize, slot| {
             let home = if player == 0 { 1 + block_of[question] } else { 0 };
-            home << 32 | u64::from(copies(player, slot))
+            home << u32::BITS | u64::from(copies(player, slot))
         };
-        let radices =
-            |block: &[usize]| block.iter().map(|&x| scenario.answers(0)[x]).collect::<Vec<_>>();
-        let starts = radix::offsets(
-            &blocks.iter().map(|block| radices(block).iter().product()).collect::<Vec<_>>(),
-        );
-        let owners = scenario.owners(0);
-        let act = |image: &Vec<u32>| {
-            let mut element = Vec::new();
-            for (block, start) in blocks.iter().zip(&starts) {
-                let (radices, mut moved) = (radices(block), vec![0; block.len()]);
-                radix::for_each(&radices, |answers| {
-                    for (&x, answer) in block.iter().zip(answers) {
-                        let slot = image[scenario.slots_of(0, x).start + answer] as usize;
-                        let place = block
-                            .iter()
-                            .position(|&x| x == owners[slot])
-                            .expect("marks keep blocks in place");
-                        moved[place] = slot - scenario.slots_of(0, owners[slot]).start;
-                    }
-                    element.push((start + radix::number(&moved, &radices)) as u32);
-                });
-            }
-            element
-        };
-        let generators: Vec<Vec<u32>> =
-            automorphisms(tensor, mark, budget, control).generators.iter().map(act).collect();
-        let limit = (budget.min(MAX_CELLS) / starts[blocks.len()] as u64).clamp(2, MAX_ORDER);
+        let on_slots = marked_group(tensor, mark, budget, control).generators;
+
+        let joint_answers: Vec<usize> =
+            blocks.iter().map(|block| answer_counts(tensor, block).iter().product()).collect();
+        let starts = radix::offsets(&joint_answers);
+        let generators: Vec<Permutation> =
+            on_slots.iter().map(|image| on_joint_answers(tensor, blocks, &starts, image)).collect();
+        let element_length = starts[blocks.len()] as u64;
+        let limit = (budget.min(MAX_CELLS) / element_length).clamp(2, MAX_ORDER);
         Self { starts, elements: generate(&generators, limit as usize) }
     }
 
@@ -78,6 +66,7 @@ impl Group {
         (0..self.elements.len() as u32).collect()
     }
 
+    /// The number of elements, with the identity.
     pub fn order(&self) -> usize {
         self.elements.len() + 1
     }
@@ -105,31 +94,69 @@ impl Group {
     }
 }
 
-/// The subgroup of as many of the generators as keep its order within `limit`, by Dimino's method.
-fn generate(generators: &[Vec<u32>], limit: usize) -> Vec<Vec<u32>> {
+/// The number of answers to each of these questions of the first player.
+fn answer_counts(tensor: &Tensor, block: &[usize]) -> Vec<usize> {
+    block.iter().map(|&question| tensor.scenario.answers(0)[question]).collect()
+}
+
+/// What a permutation of the slots does to the joint answers of the blocks, which begin at `starts`.
+fn on_joint_answers(
+    tensor: &Tensor,
+    blocks: &[Vec<usize>],
+    starts: &[usize],
+    image: &[u32],
+) -> Permutation {
+    let question_of = tensor.scenario.owners(0);
+    let first_slot = |question: usize| tensor.scenario.slots_of(0, question).start;
+    let mut element = Vec::new();
+    for (block, start) in blocks.iter().zip(starts) {
+        let radices = answer_counts(tensor, block);
+        let mut moved = vec![0; block.len()];
+        radix::for_each(&radices, |answers| {
+            for (&question, answer) in block.iter().zip(answers) {
+                let new_slot = image[first_slot(question) + answer] as usize;
+                let new_question = question_of[new_slot];
+                let place = block.iter().position(|&member| member == new_question);
+                let place = place.expect("marks keep blocks in place");
+                moved[place] = new_slot - first_slot(new_question);
+            }
+            element.push((start + radix::number(&moved, &radices)) as u32);
+        });
+    }
+    element
+}
+
+/// The subgroup of as many of the generators as keep its order within `limit`, less the identity.
+///
+/// This is Dimino's method. With one more generator, the group is a union of cosets of the group so
+/// far. One element of each known coset, times each generator, leads to all the others.
+fn generate(generators: &[Permutation], limit: usize) -> Vec<Permutation> {
     let Some(first) = generators.first() else { return vec![] };
-    let compose =
-        |a: &[u32], b: &[u32]| a.iter().map(|&point| b[point as usize]).collect::<Vec<u32>>();
-    let mut elements = vec![(0..first.len() as u32).collect::<Vec<u32>>()];
-    let mut known: FxHashSet<Vec<u32>> = elements.iter().cloned().collect();
+    let identity: Permutation = (0..first.len() as u32).collect();
+    let mut known = FxHashSet::from_iter([identity.clone()]);
+    let mut elements = vec![identity];
     let mut used: Vec<&[u32]> = vec![];
     'generators: for generator in generators {
+        // The group so far is the first `order` elements, and each coset is a run of that length.
         let order = elements.len();
         used.push(generator);
         let mut coset = 0;
         while coset < elements.len() {
             for step in &used {
-                let leader = compose(&elements[coset], step);
+                let leader = compose(step, &elements[coset]);
                 if known.contains(&leader) {
                     continue;
                 }
                 if elements.len() + order > limit {
-                    elements.drain(order..).for_each(|element| _ = known.remove(&element));
+                    // A part of a group is no group, so all that this generator added must go.
+                    for element in elements.drain(order..) {
+                        known.remove(&element);
+                    }
                     used.pop();
                     continue 'generators;
                 }
                 for index in 0..order {
-                    let element = compose(&elements[index], &leader);
+                    let element = compose(&leader, &elements[index]);
                     known.insert(element.clone());
                     elements.push(element);
                 }
