@@ -2,7 +2,7 @@
 //! count for more. Without the weights it stalls.
 
 use super::quotient::Quotient;
-use super::{Choice, Cover, Pace, Rule};
+use super::{Choice, Cover, Pace, Rule, bits};
 use crate::base::control::Control;
 use crate::base::radix;
 use crate::sampling::Stream;
@@ -227,13 +227,4 @@ fn shifts(
     let moved = if old == 0 || new == 0 { u64::MAX >> (64 - literals.len()) } else { old ^ new };
     bits(moved)
         .map(move |value| (literals.start + value, rule.tally(new, value) - rule.tally(old, value)))
-}
-
-#[inline]
-fn bits(mut mask: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let bit = (mask != 0).then(|| mask.trailing_zeros() as usize);
-        mask &= mask.wrapping_sub(1);
-        bit
-    })
 }

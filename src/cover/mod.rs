@@ -8,17 +8,42 @@ mod formula;
 mod local;
 mod pace;
 mod portfolio;
+#[cfg_attr(not(feature = "sat"), path = "no_prover.rs")]
 mod prover;
 mod quotient;
-#[cfg(test)]
+#[cfg(all(test, feature = "sat"))]
 mod tests;
 
 pub use formula::Formula;
 pub use pace::Pace;
-pub use portfolio::{Imposed, STEPS_PER_CONFLICT, Seeker};
-pub use prover::{Answer, Prover};
+pub use portfolio::{Imposed, LAST_ROUND, STEPS_PER_CONFLICT, Seeker};
+pub use prover::Prover;
 
 use serde::{Deserialize, Serialize};
+
+/// Whether this build has the SAT solver. If not, a formula is not worth making for a [`Prover`].
+pub const HAS_PROVER: bool = cfg!(feature = "sat");
+
+/// Why the searches, stopped or out of rounds, have left a problem without a verdict.
+pub const UNSETTLED: &str = if HAS_PROVER {
+    "not settled in the time given"
+} else {
+    "not settled, and this build has no SAT solver"
+};
+
+/// The tally of a wrong pick under [`Rule::Pass`]. No number of right ones makes up for it.
+const FATAL: i32 = -(1 << 16);
+
+/// What a [`Prover`] knows about the choices within an allowance of lost inputs.
+#[cfg_attr(not(feature = "sat"), allow(dead_code))]
+pub enum Answer {
+    /// Here is one.
+    Found(Choice),
+    /// It has proved that there is none.
+    Impossible,
+    /// Nothing so far.
+    Unknown,
+}
 
 /// When an input is won.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -30,13 +55,14 @@ pub enum Rule {
 }
 
 impl Rule {
-    /// An input is won when its cells' tallies add up to `needed`.
+    /// What a cell with these picks adds to an input that names its `value`.
     #[inline]
     pub fn tally(self, picked: u64, value: usize) -> i32 {
         let right = picked >> value & 1 == 1;
-        if self == Self::Pass && picked != 0 && !right { -(1 << 16) } else { right.into() }
+        if self == Self::Pass && picked != 0 && !right { FATAL } else { right.into() }
     }
 
+    /// An input is won when its cells' tallies add up to this.
     pub fn needed(self) -> i32 {
         match self {
             Self::AtLeast(count) => count as i32,
@@ -48,9 +74,20 @@ impl Rule {
 /// For each cell, a bit for each value that it picks.
 pub type Choice = Vec<u64>;
 
+/// The places of the bits that are set, ascending.
+#[inline]
+pub fn bits(mut mask: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let bit = (mask != 0).then(|| mask.trailing_zeros() as usize);
+        mask &= mask.wrapping_sub(1);
+        bit
+    })
+}
+
 /// The image of each literal under a symmetry of the problem.
 pub type Symmetry = Vec<u32>;
 
+/// A covering problem. The literals are numbered cell by cell.
 #[derive(Clone)]
 pub struct Cover {
     /// Each cell's first literal, and then the number of literals.
@@ -59,19 +96,24 @@ pub struct Cover {
     pub picks: Vec<usize>,
     /// Each input's literals, `arity` of them.
     pub literals: Vec<u32>,
+    /// The number of literals that each input names.
     pub arity: usize,
+    /// When an input is won.
     pub rule: Rule,
 }
 
 impl Cover {
+    /// The literals of each input.
     pub fn inputs(&self) -> std::slice::ChunksExact<'_, u32> {
         self.literals.chunks_exact(self.arity)
     }
 
+    /// The literals of a cell, one for each of its values.
     pub fn literals_of(&self, cell: usize) -> std::ops::Range<usize> {
         self.firsts[cell]..self.firsts[cell + 1]
     }
 
+    /// The number of literals of all the cells.
     pub fn literal_count(&self) -> usize {
         self.firsts[self.picks.len()]
     }
@@ -83,6 +125,7 @@ impl Cover {
             .collect()
     }
 
+    /// For each input, the sum of its cells' tallies.
     pub fn tallies(&self, choice: &Choice) -> Vec<i32> {
         let tally = |cell: usize| {
             (0..self.literals_of(cell).len()).map(move |value| self.rule.tally(choice[cell], value))
@@ -93,6 +136,7 @@ impl Cover {
             .collect()
     }
 
+    /// The number of inputs that `choice` loses.
     pub fn lost(&self, choice: &Choice) -> usize {
         self.tallies(choice).into_iter().filter(|&tally| tally < self.rule.needed()).count()
     }

@@ -7,18 +7,13 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::time::Duration;
 
 use super::formula::{Formula, variable};
-use super::{Choice, Cover, Pace};
+use super::{Answer, Choice, Cover, Pace};
 use crate::base::control::Control;
 
 /// How long a caller waits for an answer before looking at the control again.
 const PATIENCE: Duration = Duration::from_millis(20);
 
-pub enum Answer {
-    Found(Choice),
-    Impossible,
-    Unknown,
-}
-
+/// What the solver's thread is asked; see [`Prover::ask`].
 struct Question {
     most_lost: usize,
     conflicts: u64,
@@ -26,6 +21,7 @@ struct Question {
     firsts: Vec<usize>,
 }
 
+/// Lets the solver see a stop.
 struct Watch(Control);
 
 impl cadical::Callbacks for Watch {
@@ -34,6 +30,7 @@ impl cadical::Callbacks for Watch {
     }
 }
 
+/// A SAT solver that holds one formula.
 pub struct Prover {
     questions: Sender<Question>,
     answers: Receiver<Answer>,
@@ -41,6 +38,7 @@ pub struct Prover {
 }
 
 impl Prover {
+    /// Starts to load `formula`, and returns at once.
     pub fn new(formula: Formula, control: &Control) -> Self {
         let (questions, asked) = channel();
         let (answered, answers) = channel();
@@ -85,7 +83,9 @@ fn serve(
     for Question { most_lost, conflicts, firsts } in questions {
         let conflicts = conflicts.min(i32::MAX as u64) as i32;
         solver.set_limit("conflicts", conflicts).expect("CaDiCaL has this limit");
-        let answer = match solver.solve_with(formula.too_many.get(most_lost).map(|over| -over)) {
+        // The allowance is assumed and not added, so that what is learnt holds for any other too.
+        let within_allowance = formula.too_many.get(most_lost).map(|over| -over);
+        let answer = match solver.solve_with(within_allowance) {
             Some(true) => Answer::Found(model(&solver, &firsts)),
             Some(false) => Answer::Impossible,
             None => Answer::Unknown,
@@ -95,6 +95,7 @@ fn serve(
     Some(())
 }
 
+/// The choice in the model that the solver has just found.
 fn model(solver: &cadical::Solver<Watch>, firsts: &[usize]) -> Choice {
     let picked =
         |mask: u64, literal| mask << 1 | u64::from(solver.value(variable(literal)) == Some(true));

@@ -24,5 +24,7 @@ pub use sides::Sides;
 pub use solve::solve;
 pub use strategies::named_strategy;
 
-#[cfg(test)]
+#[cfg(all(test, feature = "sat"))]
 mod tests;
+#[cfg(all(test, not(feature = "sat")))]
+mod tests_without_sat;
