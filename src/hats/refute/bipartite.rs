@@ -7,40 +7,43 @@
 //! One player of the other side may first be averaged out: that player names some colour on at
 //! most 1/q of the points, so with that hat on, the rest must win on all the other points.
 
+use std::cmp::Reverse;
+
 use super::Attempt;
 use crate::base::control::Control;
 use crate::base::radix;
+use crate::cover::bits;
 use crate::hats::game::Hats;
 
 /// Both sides' colourings must fit in the bits of a word.
 const MAX_COLORINGS: usize = 64;
+/// A node costs one step, and one more for every so many open colourings.
+const COLORINGS_PER_STEP: u64 = 4;
+/// The most that a node can cost.
+const MAX_NODE_COST: u64 = 1 + MAX_COLORINGS as u64 / COLORINGS_PER_STEP;
+/// The control is looked at about once in so many steps.
+const STEPS_PER_LOOK: u64 = 1024;
 
+/// Tries each side as the one that is searched, within `steps` for each try.
 pub fn refute(game: &Hats, steps: u64, control: &Control) -> Attempt {
     let Some(sides) = game.graph.bipartition() else { return Attempt::Hopeless };
-    let [first, second] =
-        sides.map(|side| side.iter().map(|&player| game.colors[player]).collect::<Vec<_>>());
+    let [first, second]: [Vec<usize>; 2] =
+        sides.map(|side| side.iter().map(|&player| game.colors[player]).collect());
+    let mut orders = vec![(&first, &second)];
+    if first != second {
+        orders.push((&second, &first));
+    }
     let mut attempt = Attempt::Hopeless;
-    for (own, other) in
-        [(&first, &second), (&second, &first)].into_iter().take(if first == second { 1 } else { 2 })
-    {
-        for averaged in
-            [true, false].into_iter().filter(|&averaged| other.len() > usize::from(averaged))
-        {
-            let rest = &other[usize::from(averaged)..];
-            let Some(mut search) = Search::new(own, rest, steps, control) else { continue };
-            search.needed -= if averaged { search.needed / other[0] as u32 } else { 0 };
-            let open = (0..search.boxes.len())
-                .map(|coloring| (coloring, u64::MAX >> (64 - search.missed.len())))
-                .collect();
-            match search.can_win(
-                &vec![u64::MAX >> (64 - search.missed.len()); search.boxes.len()],
-                open,
-                &vec![0; own.len()],
-            ) {
-                Some(false) if averaged => {
-                    return Attempt::Lost(
-                        "averaging over one hat, then eliminating one side".into(),
-                    );
+    for (own, other) in orders {
+        // With a player averaged out the search is much smaller, so that comes first.
+        for is_averaged in [true, false] {
+            let Some(mut search) = SideSearch::new(own, other, is_averaged, steps, control) else {
+                continue;
+            };
+            match search.run() {
+                Some(false) if is_averaged => {
+                    let reason = "averaging over one hat, then eliminating one side";
+                    return Attempt::Lost(reason.into());
                 }
                 Some(false) => return Attempt::Lost("eliminating one side".into()),
                 Some(true) => {}
@@ -51,97 +54,156 @@ pub fn refute(game: &Hats, steps: u64, control: &Control) -> Attempt {
     attempt
 }
 
-struct Search<'a> {
-    /// For each joint guess of the searched side, its colours, and the points that it misses.
+/// A search through the tables of one side. Sets of points and of guesses are words of bits.
+struct SideSearch<'a> {
+    /// For each joint guess of the searched side, its colours.
     guesses: Vec<Vec<usize>>,
+    /// For each of those guesses, the points that it misses.
     missed: Vec<u64>,
     /// For each colouring of the other side, that side's joint guesses that miss it.
-    boxes: Vec<u64>,
-    /// The points that must be won.
+    missed_by: Vec<u64>,
+    /// How many points must be won.
     needed: u32,
     budget: u64,
     control: &'a Control,
 }
 
-/// For each colouring of these players, the colourings that differ from it everywhere.
-fn opposites(colors: &[usize]) -> Option<(Vec<Vec<usize>>, Vec<u64>)> {
-    let count = radix::product_within(colors.iter().copied(), MAX_COLORINGS)?;
-    let all: Vec<Vec<usize>> = (0..count).map(|index| radix::digits(index, colors)).collect();
-    let far = |a: &Vec<usize>| {
-        all.iter()
-            .rev()
-            .fold(0, |set, b| set << 1 | u64::from(a.iter().zip(b).all(|(a, b)| a != b)))
-    };
-    let sets = all.iter().map(far).collect();
-    Some((all, sets))
+/// A colouring of the other side for which the searched side has not chosen its guess.
+#[derive(Clone, Copy)]
+struct Undecided {
+    coloring: usize,
+    /// The guesses that are not ruled out.
+    possible: u64,
 }
 
-impl<'a> Search<'a> {
-    fn new(own: &[usize], other: &[usize], budget: u64, control: &'a Control) -> Option<Self> {
-        let ((guesses, missed), (_, boxes)) = (opposites(own)?, opposites(other)?);
-        Some(Self { needed: missed.len() as u32, guesses, missed, boxes, budget, control })
+impl<'a> SideSearch<'a> {
+    /// The sides are given by their players' colours. With `is_averaged`, the first player of
+    /// `other` is averaged out. `None` if a side is too large, or nobody would be left in `other`.
+    fn new(
+        own: &[usize],
+        other: &[usize],
+        is_averaged: bool,
+        budget: u64,
+        control: &'a Control,
+    ) -> Option<Self> {
+        let rest = other.get(usize::from(is_averaged)..).filter(|rest| !rest.is_empty())?;
+        let guesses = colorings(own)?;
+        let missed_by = opposites(&colorings(rest)?);
+        let points = guesses.len();
+        let excused = if is_averaged { points / other[0] } else { 0 };
+        let needed = (points - excused) as u32;
+        Some(Self { missed: opposites(&guesses), guesses, missed_by, needed, budget, control })
     }
 
-    /// `serves[t]` holds the points for which the other side's guess `t` is still good. `open` has
-    /// the colourings not yet decided, each with the guesses still possible. Colours that no
-    /// guess has used are alike, so only the first of them, in `used`, is tried.
+    /// Whether enough points can be won. `None` if out of budget or stopped.
+    fn run(&mut self) -> Option<bool> {
+        // A side's joint guesses are its colourings, so this is all the points and all the guesses.
+        let all = u64::MAX >> (u64::BITS as usize - self.guesses.len());
+        let colorings = self.missed_by.len();
+        let open = (0..colorings).map(|coloring| Undecided { coloring, possible: all }).collect();
+        let players = self.guesses[0].len();
+        self.can_win(&vec![all; colorings], open, &vec![0; players])
+    }
+
+    /// `serves[t]` holds the points for which the other side's guess `t` is still good. `used` has
+    /// the number of colours that each player has guessed so far.
     fn can_win(
         &mut self,
         serves: &[u64],
-        mut open: Vec<(usize, u64)>,
+        mut open: Vec<Undecided>,
         used: &[usize],
     ) -> Option<bool> {
-        self.budget = self
-            .budget
-            .checked_sub(1 + open.len() as u64 / 4)
-            .filter(|left| left % 1024 > 16 || !self.control.stopped())?;
+        self.spend(1 + open.len() as u64 / COLORINGS_PER_STEP)?;
         let alive = serves.iter().fold(0, |all, points| all | points);
+        // How many more points may be lost.
         let Some(slack) = alive.count_ones().checked_sub(self.needed) else { return Some(false) };
+
+        // Branch on the colouring with the fewest guesses left. Among equals, the one with the most
+        // at stake decides the most.
         let mut tightest = None;
-        for (place, (coloring, possible)) in open.iter_mut().enumerate() {
-            let hitting = (0..serves.len()).filter(|guess| self.boxes[*coloring] >> guess & 1 == 0);
-            let at_risk = alive & !hitting.fold(0, |safe, guess| safe | serves[guess]);
-            let mut left = *possible;
-            while left != 0 {
-                let guess = left.trailing_zeros();
-                *possible ^=
-                    u64::from((at_risk & self.missed[guess as usize]).count_ones() > slack)
-                        << guess;
-                left &= left - 1;
-            }
-            if *possible == 0 {
+        for (place, undecided) in open.iter_mut().enumerate() {
+            let at_risk = alive & !self.safe_points(serves, undecided.coloring);
+            undecided.possible = self.affordable(undecided.possible, at_risk, slack);
+            if undecided.possible == 0 {
                 return Some(false);
             }
-            // Among equals, the colouring with the most at stake decides the most.
-            let rank = (possible.count_ones(), !at_risk.count_ones(), place);
+            let rank = (undecided.possible.count_ones(), Reverse(at_risk.count_ones()), place);
             tightest = Some(tightest.map_or(rank, |best| rank.min(best)));
         }
         let Some((_, _, place)) = tightest else { return Some(true) };
-        let (coloring, possible) = open.swap_remove(place);
-        for guess in (0..self.missed.len()).filter(|guess| possible >> guess & 1 == 1) {
-            if self.guesses[guess].iter().zip(used).any(|(color, used)| color > used) {
+        let Undecided { coloring, possible } = open.swap_remove(place);
+
+        for guess in bits(possible) {
+            let colors_and_used = self.guesses[guess].iter().zip(used);
+            // Colours that no guess has used are alike, so only the first of them is tried.
+            if colors_and_used.clone().any(|(color, used)| color > used) {
                 continue;
             }
-            let used: Vec<usize> = self.guesses[guess]
-                .iter()
-                .zip(used)
-                .map(|(color, &used)| used.max(color + 1))
-                .collect();
-            let lose = |(other, &points): (usize, &u64)| {
-                if self.boxes[coloring] >> other & 1 == 1 {
-                    points & !self.missed[guess]
-                } else {
-                    points
-                }
-            };
-            if self.can_win(
-                &serves.iter().enumerate().map(lose).collect::<Vec<_>>(),
-                open.clone(),
-                &used,
-            )? {
+            let now_used: Vec<usize> =
+                colors_and_used.map(|(color, &used)| used.max(color + 1)).collect();
+            let now_serves = self.after_guess(serves, coloring, guess);
+            if self.can_win(&now_serves, open.clone(), &now_used)? {
                 return Some(true);
             }
         }
         Some(false)
     }
+
+    /// `None` if out of budget or stopped.
+    #[inline]
+    fn spend(&mut self, steps: u64) -> Option<()> {
+        let left = self.budget.checked_sub(steps)?;
+        // The window is as wide as the dearest node, so that none jumps over it.
+        if left % STEPS_PER_LOOK < MAX_NODE_COST && self.control.stopped() {
+            return None;
+        }
+        self.budget = left;
+        Some(())
+    }
+
+    /// The points for which the other side still has a good guess that hits `coloring`.
+    #[inline]
+    fn safe_points(&self, serves: &[u64], coloring: usize) -> u64 {
+        let missing = self.missed_by[coloring];
+        let hitting = (0..serves.len()).filter(|guess| missing >> guess & 1 == 0);
+        hitting.fold(0, |safe, guess| safe | serves[guess])
+    }
+
+    /// Those of the `guesses` that miss at most `slack` of the points `at_risk`.
+    #[inline]
+    fn affordable(&self, guesses: u64, at_risk: u64, slack: u32) -> u64 {
+        let mut kept = guesses;
+        for guess in bits(guesses) {
+            let lost = (at_risk & self.missed[guess]).count_ones();
+            kept ^= u64::from(lost > slack) << guess;
+        }
+        kept
+    }
+
+    /// `serves`, once the searched side answers `coloring` with `guess`. At the points which that
+    /// misses, the other side must hit the colouring itself.
+    #[inline]
+    fn after_guess(&self, serves: &[u64], coloring: usize, guess: usize) -> Vec<u64> {
+        let still_served = |(other_guess, &points): (usize, &u64)| {
+            let misses_too = self.missed_by[coloring] >> other_guess & 1 == 1;
+            if misses_too { points & !self.missed[guess] } else { points }
+        };
+        serves.iter().enumerate().map(still_served).collect()
+    }
+}
+
+/// Every colouring of players with these numbers of colours. `None` if there are too many.
+fn colorings(colors: &[usize]) -> Option<Vec<Vec<usize>>> {
+    let count = radix::product_within(colors.iter().copied(), MAX_COLORINGS)?;
+    Some((0..count).map(|index| radix::digits(index, colors)).collect())
+}
+
+/// For each of the colourings, the set of those that differ from it at every player.
+fn opposites(colorings: &[Vec<usize>]) -> Vec<u64> {
+    let are_opposite = |a: &[usize], b: &[usize]| a.iter().zip(b).all(|(a, b)| a != b);
+    let opposites_of = |own: &Vec<usize>| {
+        let numbered = colorings.iter().enumerate();
+        numbered.map(|(bit, other)| u64::from(are_opposite(own, other)) << bit).sum()
+    };
+    colorings.iter().map(opposites_of).collect()
 }

@@ -8,9 +8,13 @@ use super::game::Hats;
 use crate::base::control::Control;
 use averaging::Averaging;
 
+/// The nodes of an exhaustive search that take about as long as one step of local search.
+const NODES_PER_STEP: u64 = 4;
+
 /// What a proof within a budget came to.
 #[derive(Debug, PartialEq)]
 pub enum Attempt {
+    /// There is no sure win, for this reason.
     Lost(String),
     /// More work might settle it.
     OutOfBudget,
@@ -21,12 +25,14 @@ pub enum Attempt {
 /// The proofs that are still worth trying on one game.
 #[derive(Default)]
 pub struct Refuter {
+    /// Whether [`by_shape`] has nothing more to offer.
     shape_is_hopeless: bool,
+    /// `None` until it is needed.
     averaging: Option<Averaging>,
 }
 
 impl Refuter {
-    /// `steps` is in the units of the local search.
+    /// Gives each kind of proof about as long as `steps` steps of local search.
     pub fn refute(&mut self, game: &Hats, steps: u64, control: &Control) -> Attempt {
         if !game.is_plain() {
             return Attempt::Hopeless;
@@ -34,13 +40,14 @@ impl Refuter {
         let by_shape = if self.shape_is_hopeless {
             Attempt::Hopeless
         } else {
-            by_shape(game, 4 * steps, control)
+            by_shape(game, NODES_PER_STEP * steps, control)
         };
         self.shape_is_hopeless = by_shape == Attempt::Hopeless;
         if matches!(by_shape, Attempt::Lost(_)) {
             return by_shape;
         }
-        match self.averaging.get_or_insert_with(|| Averaging::new(game)).refute(steps, control) {
+        let averaging = self.averaging.get_or_insert_with(|| Averaging::new(game));
+        match averaging.refute(steps, control) {
             Attempt::Hopeless => by_shape,
             attempt => attempt,
         }
