@@ -1,4 +1,7 @@
 //! A covering problem in conjunctive normal form. Literal `l` is variable `l + 1`.
+//!
+//! Each cell picks its number of values. Each input is won, or else its *excuse* is true, and a
+//! counter limits the number of true excuses.
 
 use std::io::{self, Write};
 
@@ -8,7 +11,9 @@ use crate::base::control::Control;
 /// A lex-leader constraint compares at most this many variables; later ones prune little.
 const LEADER_LENGTH: usize = 100;
 
+/// A formula, and the variables that count its lost inputs.
 pub struct Formula {
+    /// The variables are numbered from 1 to this.
     pub variables: i32,
     /// Clauses as in DIMACS, each ended by 0.
     pub clauses: Vec<i32>,
@@ -16,6 +21,7 @@ pub struct Formula {
     pub too_many: Vec<i32>,
 }
 
+/// The variable that is true if `literal` is picked.
 pub fn variable(literal: usize) -> i32 {
     literal as i32 + 1
 }
@@ -36,20 +42,10 @@ impl Formula {
         let mut pace = Pace::new(control);
         let mut formula =
             Self { variables: cover.literal_count() as i32, clauses: vec![], too_many: vec![] };
-        let mut speaks = vec![];
-        for (cell, &picks) in cover.picks.iter().enumerate() {
-            let own: Vec<i32> = cover.literals_of(cell).map(variable).collect();
-            pace.spend(own.len().pow(2))?;
-            formula.at_most(&own, picks, None);
-            let silent = (cover.rule == Rule::Pass).then(|| {
-                let guesses = formula.fresh();
-                own.iter().for_each(|&value| formula.add([-value, guesses]));
-                speaks.push(guesses);
-                -guesses
-            });
-            formula.at_least(&own, picks, silent);
-        }
-        let (owners, mut excuses) = (cover.owners(), vec![]);
+        let speaks = formula.add_cells(cover, &mut pace)?;
+        let owners = cover.owners();
+        // An excuse for each class, unless nothing may be lost.
+        let mut excuses = vec![];
         for (index, input) in cover.inputs().enumerate() {
             pace.spend(input.len())?;
             while most_lost > 0 && excuses.len() <= class(index) {
@@ -58,11 +54,12 @@ impl Formula {
             let excuse = excuses.get(class(index)).copied();
             let right: Vec<i32> = input.iter().map(|&literal| variable(literal as usize)).collect();
             formula.at_least(&right, cover.rule.needed() as usize, excuse);
-            for (&literal, &right) in input.iter().zip(&right).filter(|_| cover.rule == Rule::Pass)
-            {
-                formula.add(
-                    [-speaks[owners[literal as usize] as usize], right].into_iter().chain(excuse),
-                );
+            if cover.rule == Rule::Pass {
+                // A cell that speaks must be right.
+                for (&literal, &right) in input.iter().zip(&right) {
+                    let cell = owners[literal as usize] as usize;
+                    formula.add_unless([-speaks[cell], right], excuse);
+                }
             }
         }
         formula.too_many = formula.count(&excuses, most_lost + 1);
@@ -72,6 +69,34 @@ impl Formula {
         Some(formula)
     }
 
+    /// Adds that each cell picks its number of values. Under [`Rule::Pass`] it may pick none, and
+    /// the result has a variable for each cell that is true if it picks any. `None` if stopped.
+    fn add_cells(&mut self, cover: &Cover, pace: &mut Pace) -> Option<Vec<i32>> {
+        let mut speaks = vec![];
+        for (cell, &picks) in cover.picks.iter().enumerate() {
+            let values: Vec<i32> = cover.literals_of(cell).map(variable).collect();
+            pace.spend(values.len().pow(2))?;
+            self.at_most(&values, picks, None);
+            let mut is_silent = None;
+            if cover.rule == Rule::Pass {
+                let picks_any = self.fresh();
+                for &value in &values {
+                    self.add([-value, picks_any]);
+                }
+                speaks.push(picks_any);
+                is_silent = Some(-picks_any);
+            }
+            self.at_least(&values, picks, is_silent);
+        }
+        Some(speaks)
+    }
+
+    /// Adds a clause that need not hold if `unless` does.
+    fn add_unless(&mut self, clause: impl IntoIterator<Item = i32>, unless: Option<i32>) {
+        self.add(clause.into_iter().chain(unless));
+    }
+
+    /// Adds a clause of variables, where a negative number is a negation.
     pub fn add(&mut self, clause: impl IntoIterator<Item = i32>) {
         self.clauses.extend(clause);
         self.clauses.push(0);
@@ -83,32 +108,34 @@ impl Formula {
         self.add(pair.map(|literal| -right(literal)).into_iter().chain(unless.map(right)));
     }
 
+    /// A new variable.
     fn fresh(&mut self) -> i32 {
         self.variables += 1;
         self.variables
     }
 
+    /// Adds that at least `count` of the literals hold, or else `unless`.
     fn at_least(&mut self, literals: &[i32], count: usize, unless: Option<i32>) {
-        match literals.len().checked_sub(count) {
-            None => self.add(unless),
-            Some(_) if count == 1 => self.add(literals.iter().copied().chain(unless)),
-            Some(spare) => self.at_most(
-                &literals.iter().map(|literal| -literal).collect::<Vec<_>>(),
-                spare,
-                unless,
-            ),
+        if count > literals.len() {
+            self.add(unless);
+        } else if count == 1 {
+            self.add_unless(literals.iter().copied(), unless);
+        } else {
+            let negations: Vec<i32> = literals.iter().map(|literal| -literal).collect();
+            self.at_most(&negations, literals.len() - count, unless);
         }
     }
 
+    /// Adds that at most `count` of the literals hold, or else `unless`.
     fn at_most(&mut self, literals: &[i32], count: usize, unless: Option<i32>) {
         if count == 1 {
             for (index, first) in literals.iter().enumerate() {
-                literals[..index]
-                    .iter()
-                    .for_each(|second| self.add([-first, -second].into_iter().chain(unless)));
+                for second in &literals[..index] {
+                    self.add_unless([-first, -second], unless);
+                }
             }
         } else if let Some(&over) = self.count(literals, count + 1).get(count) {
-            self.add([-over].into_iter().chain(unless));
+            self.add_unless([-over], unless);
         }
     }
 
@@ -118,16 +145,19 @@ impl Formula {
             return literals.to_vec();
         }
         let (left, right) = literals.split_at(literals.len() / 2);
-        let (left, right) = (self.count(left, cap), self.count(right, cap));
-        let sums: Vec<i32> = (0..cap.min(left.len() + right.len())).map(|_| self.fresh()).collect();
-        for i in 0..=left.len() {
-            for j in (0..=right.len()).filter(|j| (1..=sums.len()).contains(&(i + j))) {
-                let given = i
-                    .checked_sub(1)
-                    .map(|i| -left[i])
-                    .into_iter()
-                    .chain(j.checked_sub(1).map(|j| -right[j]));
-                self.add(given.chain([sums[i + j - 1]]));
+        let left = self.count(left, cap);
+        let right = self.count(right, cap);
+        let outputs = cap.min(left.len() + right.len());
+        let sums: Vec<i32> = (0..outputs).map(|_| self.fresh()).collect();
+        // That a half has fewer than `count`. None has fewer than 0, so that needs no literal.
+        let fewer = |half: &[i32], count: usize| count.checked_sub(1).map(|output| -half[output]);
+        for on_left in 0..=left.len() {
+            for on_right in 0..=right.len() {
+                let total = on_left + on_right;
+                if (1..=outputs).contains(&total) {
+                    let premises = fewer(&left, on_left).into_iter().chain(fewer(&right, on_right));
+                    self.add(premises.chain([sums[total - 1]]));
+                }
             }
         }
         sums
@@ -137,16 +167,20 @@ impl Formula {
     /// each orbit satisfies all such constraints at once, so satisfiability does not change.
     pub fn break_symmetry(&mut self, symmetry: &Symmetry) {
         let pairs = symmetry.iter().enumerate().map(|(from, &to)| (from, to as usize));
-        // The second half of a swap repeats the first half's comparison.
-        let telling =
-            pairs.filter(|&(from, to)| to > from || (to < from && symmetry[to] as usize != from));
-        let mut equal_so_far = None;
-        for (from, to) in telling.take(LEADER_LENGTH) {
-            let (own, image, equal) = (variable(from), variable(to), self.fresh());
-            for clause in [[own, -image], [own, equal], [-image, equal]] {
-                self.add(clause.into_iter().chain(equal_so_far.map(|equal: i32| -equal)));
-            }
-            equal_so_far = Some(equal);
+        // A fixed literal tells nothing, and the second half of a swap repeats the first half.
+        let is_telling = |&(from, to): &(usize, usize)| {
+            to > from || (to < from && symmetry[to] as usize != from)
+        };
+        let mut differs_earlier = None;
+        for (from, to) in pairs.filter(is_telling).take(LEADER_LENGTH) {
+            let own = variable(from);
+            let image = variable(to);
+            let equal_so_far = self.fresh();
+            self.add_unless([own, -image], differs_earlier);
+            // Given that `own` is no less, the two are equal if it is false or the image is true.
+            self.add_unless([own, equal_so_far], differs_earlier);
+            self.add_unless([-image, equal_so_far], differs_earlier);
+            differs_earlier = Some(-equal_so_far);
         }
     }
 
@@ -164,20 +198,25 @@ impl Formula {
         Some(())
     }
 
+    /// The clauses, without their closing 0.
     pub fn each_clause(&self) -> impl Iterator<Item = &[i32]> {
         self.clauses
             .split_inclusive(|&literal| literal == 0)
             .map(|clause| &clause[..clause.len() - 1])
     }
 
+    /// Writes the formula in the DIMACS format, after the `comments`.
     pub fn write_dimacs(&self, comments: &[String], to: &mut impl Write) -> io::Result<()> {
-        comments
-            .iter()
-            .flat_map(|comment| comment.lines())
-            .try_for_each(|line| writeln!(to, "c {line}"))?;
+        for line in comments.iter().flat_map(|comment| comment.lines()) {
+            writeln!(to, "c {line}")?;
+        }
         writeln!(to, "p cnf {} {}", self.variables, self.each_clause().count())?;
-        self.clauses.iter().try_for_each(|&literal| {
-            if literal == 0 { writeln!(to, "0") } else { write!(to, "{literal} ") }
-        })
+        for clause in self.each_clause() {
+            for literal in clause {
+                write!(to, "{literal} ")?;
+            }
+            writeln!(to, "0")?;
+        }
+        Ok(())
     }
 }

@@ -11,26 +11,79 @@ use crate::sampling::Stream;
 const TABU: u64 = 2;
 /// One step in this many makes a random repair.
 const NOISE: usize = 500;
+/// A random repair draws each change's cost from so many values.
+const RANDOM_COSTS: usize = 64;
 
 #[derive(Clone, Copy)]
 struct Input {
+    /// The sum of its cells' tallies.
     tally: i32,
+    /// What losing it costs. It grows while the input is hard to repair.
     weight: i32,
 }
 
+/// New picks for one cell.
+#[derive(Clone, Copy)]
+struct Change {
+    cell: usize,
+    picked: u64,
+}
+
+/// For each literal, the inputs that name it.
+struct Users {
+    /// Where each literal's inputs start, and then their total number.
+    starts: Vec<usize>,
+    inputs: Vec<u32>,
+}
+
+impl Users {
+    /// `None` if stopped.
+    fn new(cover: &Cover, control: &Control) -> Option<Self> {
+        let mut pace = Pace::new(control);
+        let mut counts = vec![0; cover.literal_count()];
+        for &literal in &cover.literals {
+            counts[literal as usize] += 1;
+        }
+        let starts = radix::offsets(&counts);
+        let mut inputs = vec![0; cover.literals.len()];
+        // Each literal's run is filled from its end.
+        for (input, literals) in cover.inputs().enumerate() {
+            pace.spend(literals.len())?;
+            for literal in literals.iter().map(|&literal| literal as usize) {
+                counts[literal] -= 1;
+                inputs[starts[literal] + counts[literal]] = input as u32;
+            }
+        }
+        Some(Self { starts, inputs })
+    }
+
+    /// Where the inputs of `literal` stand in `inputs`.
+    #[inline]
+    fn places(&self, literal: usize) -> std::ops::Range<usize> {
+        self.starts[literal]..self.starts[literal + 1]
+    }
+
+    /// The most inputs that name one literal.
+    fn most(&self) -> usize {
+        self.starts.windows(2).map(|ends| ends[1] - ends[0]).max().unwrap_or(0)
+    }
+}
+
+/// One walk through the choices of a problem, from a random start.
 pub struct LocalSearch<'a> {
     cover: &'a Cover,
+    /// As in [`Quotient`].
     sizes: &'a [u32],
+    /// The cell of each literal.
     owners: Vec<u32>,
-    /// The inputs that name each literal.
-    starts: Vec<usize>,
-    users: Vec<u32>,
+    users: Users,
     choice: Choice,
     inputs: Vec<Input>,
     /// The lost inputs, each input's place among them, and their total size.
     lost: Vec<u32>,
     places: Vec<u32>,
     loss: usize,
+    /// The step at which each cell last changed.
     changed_at: Vec<u64>,
     stream: Stream,
 }
@@ -38,42 +91,24 @@ pub struct LocalSearch<'a> {
 impl<'a> LocalSearch<'a> {
     /// `None` if stopped.
     pub fn new(quotient: &'a Quotient, seed: u64, control: &Control) -> Option<Self> {
-        let mut pace = Pace::new(control);
-        let (cover, mut stream) = (&quotient.cover, Stream::new(seed));
-        let mut counts = vec![0; cover.literal_count()];
-        cover.literals.iter().for_each(|&literal| counts[literal as usize] += 1);
-        let (starts, mut users) = (radix::offsets(&counts), vec![0; cover.literals.len()]);
-        for (input, literals) in cover.inputs().enumerate() {
-            pace.spend(literals.len())?;
-            for literal in literals.iter().map(|&literal| literal as usize) {
-                counts[literal] -= 1;
-                users[starts[literal] + counts[literal]] = input as u32;
-            }
-        }
-        let random = |cell: usize| {
-            let mut picked = 0u64;
-            while cover.rule != Rule::Pass && (picked.count_ones() as usize) < cover.picks[cell] {
-                picked |= 1 << stream.below(cover.literals_of(cell).len());
-            }
-            picked
-        };
-        let choice: Choice = (0..cover.picks.len()).map(random).collect();
+        let cover = &quotient.cover;
+        let users = Users::new(cover, control)?;
+        let mut stream = Stream::new(seed);
+        let cells = cover.picks.len();
+        let choice: Choice = (0..cells).map(|cell| first_picks(cover, cell, &mut stream)).collect();
         let inputs: Vec<Input> =
             cover.tallies(&choice).into_iter().map(|tally| Input { tally, weight: 1 }).collect();
-        let (places, changed_at) = (vec![0; inputs.len()], vec![0; choice.len()]);
-        let (sizes, owners) = (&quotient.sizes[..], cover.owners());
         let mut search = Self {
             cover,
-            sizes,
-            owners,
-            starts,
+            sizes: &quotient.sizes,
+            owners: cover.owners(),
             users,
             choice,
+            places: vec![0; inputs.len()],
             inputs,
             lost: vec![],
-            places,
             loss: 0,
-            changed_at,
+            changed_at: vec![0; cells],
             stream,
         };
         for input in 0..search.inputs.len() {
@@ -86,26 +121,32 @@ impl<'a> LocalSearch<'a> {
 
     /// The best choice seen in `steps` steps, or until no more than `goal` inputs are lost.
     pub fn run(mut self, steps: u64, goal: usize, control: &Control) -> Choice {
-        let (mut best, mut least) = (self.choice.clone(), self.loss);
-        // The changes since `best`, so that a run of improvements does not copy the table each time.
+        let mut best = self.choice.clone();
+        let mut least = self.loss;
+        // The cells changed since `best`, so that a run of improvements does not copy the table each
+        // time. The list stops growing when a copy would be cheaper.
         let mut since: Vec<usize> = vec![];
         // A step looks at the inputs of each literal of one input, which can be most of the problem.
-        let most_users = self.starts.windows(2).map(|ends| ends[1] - ends[0]).max().unwrap_or(0);
-        let step_cost = self.cover.arity * most_users;
+        let step_cost = self.cover.arity * self.users.most();
         let mut pace = Pace::new(control);
+        // The steps start late enough for no cell to be resting.
         for step in TABU + 1..steps {
             if self.loss <= goal || pace.spend(step_cost).is_none() {
                 break;
             }
             let input = self.lost[self.stream.below(self.lost.len())] as usize;
-            let Some((cell, picked)) = self.repair(input, step) else { continue };
-            self.change(cell, picked);
-            self.changed_at[cell] = step;
-            since.extend((since.len() < best.len()).then_some(cell));
+            let Some(change) = self.repair(input, step) else { continue };
+            self.apply(change);
+            self.changed_at[change.cell] = step;
+            if since.len() < best.len() {
+                since.push(change.cell);
+            }
             if self.loss < least {
                 least = self.loss;
                 if since.len() < best.len() {
-                    since.iter().for_each(|&cell| best[cell] = self.choice[cell]);
+                    for &cell in &since {
+                        best[cell] = self.choice[cell];
+                    }
                 } else {
                     best.clone_from(&self.choice);
                 }
@@ -115,81 +156,69 @@ impl<'a> LocalSearch<'a> {
         best
     }
 
-    /// The cheapest change that helps `input`. If even that costs something, the input gains weight.
-    fn repair(&mut self, input: usize, step: u64) -> Option<(usize, u64)> {
-        let random = self.stream.below(NOISE) == 0;
-        let mut best: Option<((i64, u64), usize, u64)> = None;
-        for &literal in &self.cover.literals[input * self.cover.arity..][..self.cover.arity] {
+    /// The cheapest change that helps `input`, unless it does harm. If it gains nothing, the input
+    /// gains weight.
+    fn repair(&mut self, input: usize, step: u64) -> Option<Change> {
+        let cover = self.cover;
+        let is_random = self.stream.below(NOISE) == 0;
+        // Changes are ranked by their cost, and then by how recently their cell changed.
+        let mut best: Option<((i64, u64), Change)> = None;
+        for &literal in &cover.literals[input * cover.arity..][..cover.arity] {
             let cell = self.owners[literal as usize] as usize;
-            let (picked, wanted) =
-                (self.choice[cell], 1u64 << (literal as usize - self.cover.firsts[cell]));
-            if picked & wanted != 0 || self.changed_at[cell] + TABU >= step {
+            let old = self.choice[cell];
+            let wanted = 1u64 << (literal as usize - cover.firsts[cell]);
+            let is_resting = self.changed_at[cell] + TABU >= step;
+            if old & wanted != 0 || is_resting {
                 continue;
             }
-            let mut consider = |next: u64| {
-                let cost = if random {
-                    self.stream.below(64) as i64
+            let mut consider = |picked: u64| {
+                let cost = if is_random {
+                    self.stream.below(RANDOM_COSTS) as i64
                 } else {
-                    Self::cost(
-                        self.cover,
-                        &self.starts,
-                        &self.users,
-                        &self.inputs,
-                        cell,
-                        picked,
-                        next,
-                    )
+                    self.cost(cell, old, picked)
                 };
                 let rank = (cost, self.changed_at[cell]);
-                if best.is_none_or(|best| rank < best.0) {
-                    best = Some((rank, cell, next));
+                if best.is_none_or(|(best_rank, _)| rank < best_rank) {
+                    best = Some((rank, Change { cell, picked }));
                 }
             };
-            bits(picked).for_each(|dropped| consider(picked ^ 1 << dropped | wanted));
-            if self.cover.rule == Rule::Pass {
-                let others = (0..)
-                    .map(|value| 1u64 << value)
-                    .filter(|&bit| bit != wanted)
-                    .take(self.cover.picks[cell] - 1);
-                consider(if picked == 0 { others.sum::<u64>() | wanted } else { 0 });
+            for dropped in bits(old) {
+                consider((old ^ 1 << dropped) | wanted);
+            }
+            if cover.rule == Rule::Pass {
+                // A silent cell may speak up, and a wrong one may fall silent.
+                consider(if old == 0 { picks_with(wanted, cover.picks[cell]) } else { 0 });
             }
         }
-        let ((cost, _), cell, picked) = best?;
-        if cost >= 0 && !random {
+        let ((cost, _), change) = best?;
+        if cost >= 0 && !is_random {
             self.inputs[input].weight = self.inputs[input].weight.saturating_add(1);
         }
-        (cost <= 0 || random).then_some((cell, picked))
+        (cost <= 0 || is_random).then_some(change)
     }
 
-    /// The weight that would be lost, less the weight that would be won.
+    /// The weight that a change of picks would lose, less the weight that it would win.
     #[inline]
-    fn cost(
-        cover: &Cover,
-        starts: &[usize],
-        users: &[u32],
-        inputs: &[Input],
-        cell: usize,
-        old: u64,
-        new: u64,
-    ) -> i64 {
-        let (needed, mut cost) = (cover.rule.needed(), 0);
-        for (literal, shift) in shifts(cover, cell, old, new) {
-            for &input in &users[starts[literal]..starts[literal + 1]] {
-                let Input { tally, weight } = inputs[input as usize];
-                cost += i64::from(weight)
-                    * (i64::from(tally + shift < needed) - i64::from(tally < needed));
+    fn cost(&self, cell: usize, old: u64, new: u64) -> i64 {
+        let needed = self.cover.rule.needed();
+        let mut cost = 0;
+        for (literal, shift) in shifts(self.cover, cell, old, new) {
+            for &input in &self.users.inputs[self.users.places(literal)] {
+                let Input { tally, weight } = self.inputs[input as usize];
+                let lost_before = i64::from(tally < needed);
+                let lost_after = i64::from(tally + shift < needed);
+                cost += i64::from(weight) * (lost_after - lost_before);
             }
         }
         cost
     }
 
-    fn change(&mut self, cell: usize, picked: u64) {
+    fn apply(&mut self, Change { cell, picked }: Change) {
         let needed = self.cover.rule.needed();
-        for (literal, shift) in
-            shifts(self.cover, cell, std::mem::replace(&mut self.choice[cell], picked), picked)
-        {
-            for user in self.starts[literal]..self.starts[literal + 1] {
-                let input = self.users[user] as usize;
+        let old = std::mem::replace(&mut self.choice[cell], picked);
+        for (literal, shift) in shifts(self.cover, cell, old, picked) {
+            for place in self.users.places(literal) {
+                let input = self.users.inputs[place] as usize;
                 let before = self.inputs[input].tally;
                 self.inputs[input].tally += shift;
                 match (before < needed, before + shift < needed) {
@@ -209,10 +238,31 @@ impl<'a> LocalSearch<'a> {
 
     fn win(&mut self, input: usize) {
         let place = self.places[input];
-        self.places[self.lost[self.lost.len() - 1] as usize] = place;
+        // The last lost input takes the place of this one.
+        let last = self.lost[self.lost.len() - 1];
+        self.places[last as usize] = place;
         self.lost.swap_remove(place as usize);
         self.loss -= self.sizes[input] as usize;
     }
+}
+
+/// What a cell starts with: nothing if it may pass, and otherwise random values.
+fn first_picks(cover: &Cover, cell: usize, stream: &mut Stream) -> u64 {
+    if cover.rule == Rule::Pass {
+        return 0;
+    }
+    let mut picked = 0u64;
+    while (picked.count_ones() as usize) < cover.picks[cell] {
+        picked |= 1 << stream.below(cover.literals_of(cell).len());
+    }
+    picked
+}
+
+/// The bit `wanted`, and the lowest other bits that make `count` in all.
+#[inline]
+fn picks_with(wanted: u64, count: usize) -> u64 {
+    let others = bits(!wanted).take(count - 1);
+    others.fold(wanted, |picked, value| picked | 1 << value)
 }
 
 /// The literals of `cell` whose tally a change of picks moves, and by how much.
@@ -223,7 +273,9 @@ fn shifts(
     old: u64,
     new: u64,
 ) -> impl Iterator<Item = (usize, i32)> + use<> {
-    let (rule, literals) = (cover.rule, cover.literals_of(cell));
+    let rule = cover.rule;
+    let literals = cover.literals_of(cell);
+    // Between silence and speech, the tally of every value moves.
     let moved = if old == 0 || new == 0 { u64::MAX >> (64 - literals.len()) } else { old ^ new };
     bits(moved)
         .map(move |value| (literals.start + value, rule.tally(new, value) - rule.tally(old, value)))

@@ -12,6 +12,7 @@ pub struct Pace<'a> {
 }
 
 impl<'a> Pace<'a> {
+    /// Starts counting from nothing.
     pub fn new(control: &'a Control) -> Self {
         Self { control, since_last_look: 0 }
     }

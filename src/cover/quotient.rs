@@ -1,4 +1,7 @@
 //! The smaller problem whose tables are those that some symmetries leave unchanged.
+//!
+//! Such a table picks all of an orbit of literals or none of it. So only the first cell of each
+//! orbit of cells is kept, and inputs that then name the same literals are merged.
 
 use rustc_hash::FxHashMap;
 
@@ -6,7 +9,9 @@ use super::{Choice, Cover, Pace, Symmetry};
 use crate::base::control::Control;
 use crate::base::union_find::UnionFind;
 
+/// A covering problem divided by some of its symmetries.
 pub struct Quotient {
+    /// The smaller problem.
     pub cover: Cover,
     /// How many inputs of the whole each input stands for.
     pub sizes: Vec<u32>,
@@ -22,61 +27,84 @@ impl Quotient {
         let mut orbits = UnionFind::new(whole.literal_count());
         for symmetry in symmetries {
             pace.spend(symmetry.len())?;
-            symmetry.iter().enumerate().for_each(|(from, &to)| orbits.join(from, to as usize));
+            for (from, &to) in symmetry.iter().enumerate() {
+                orbits.join(from, to as usize);
+            }
         }
-        let mut cover = Cover { firsts: vec![0], picks: vec![], literals: vec![], ..*whole };
-        let mut images = vec![0; whole.literal_count()];
+        let cover = Cover { firsts: vec![0], picks: vec![], literals: vec![], ..*whole };
+        let mut quotient = Self { cover, sizes: vec![], images: vec![0; whole.literal_count()] };
+        quotient.add_cells(whole, &mut orbits, &mut pace)?;
+
+        let image = |&literal: &u32| quotient.images[literal as usize];
+        let literals: Vec<u32> = whole.literals.iter().map(image).collect();
+        if symmetries.is_empty() {
+            quotient.cover.literals = literals;
+            quotient.sizes = vec![1; whole.inputs().len()];
+        } else {
+            quotient.add_merged_inputs(literals, &mut pace)?;
+        }
+        Some(quotient)
+    }
+
+    /// Keeps the first cell of each orbit, and fills in `images`. An orbit of literals is named by
+    /// its least member. `None` as for [`Quotient::new`].
+    fn add_cells(&mut self, whole: &Cover, orbits: &mut UnionFind, pace: &mut Pace) -> Option<()> {
         for (cell, &picks) in whole.picks.iter().enumerate() {
-            let (literals, first) = (whole.literals_of(cell), cover.literal_count());
+            let literals = whole.literals_of(cell);
             pace.spend(literals.len())?;
-            if orbits.find(literals.start) < literals.start {
-                literals.for_each(|literal| images[literal] = images[orbits.find(literal)]);
+            let repeats_earlier_cell = orbits.find(literals.start) < literals.start;
+            if repeats_earlier_cell {
+                for literal in literals {
+                    self.images[literal] = self.images[orbits.find(literal)];
+                }
                 continue;
             }
-            for literal in literals.clone() {
-                images[literal] = (orbits.find(literal) == literal)
-                    .then_some(first + literal - literals.start)?
-                    as u32;
+            let first = self.cover.literal_count();
+            self.cover.firsts.push(first + literals.len());
+            self.cover.picks.push(picks);
+            for (value, literal) in literals.enumerate() {
+                // Two values of this cell are in one orbit.
+                if orbits.find(literal) != literal {
+                    return None;
+                }
+                self.images[literal] = (first + value) as u32;
             }
-            cover.firsts.push(first + literals.len());
-            cover.picks.push(picks);
         }
-        let mut literals: Vec<u32> =
-            whole.literals.iter().map(|&literal| images[literal as usize]).collect();
-        if symmetries.is_empty() {
-            return Some(Self {
-                cover: Cover { literals, ..cover },
-                sizes: vec![1; whole.inputs().len()],
-                images,
-            });
-        }
-        for input in literals.chunks_exact_mut(whole.arity) {
+        Some(())
+    }
+
+    /// Adds each different input among `literals` once, and counts its copies. `None` if stopped.
+    fn add_merged_inputs(&mut self, mut literals: Vec<u32>, pace: &mut Pace) -> Option<()> {
+        // The order of an input's literals does not matter.
+        for input in literals.chunks_exact_mut(self.cover.arity) {
             pace.spend(input.len())?;
             input.sort_unstable();
         }
-        let (mut places, mut sizes) = (FxHashMap::default(), vec![]);
-        for input in literals.chunks_exact(whole.arity) {
+        let mut places = FxHashMap::default();
+        for input in literals.chunks_exact(self.cover.arity) {
             pace.spend(input.len())?;
-            let place = *places.entry(input).or_insert(sizes.len());
-            if place == sizes.len() {
-                cover.literals.extend(input);
-                sizes.push(0);
+            let place = *places.entry(input).or_insert(self.sizes.len());
+            if place == self.sizes.len() {
+                self.cover.literals.extend(input);
+                self.sizes.push(0);
             }
-            sizes[place] += 1;
+            self.sizes[place] += 1;
         }
-        Some(Self { cover, sizes, images })
+        Some(())
     }
 
+    /// The choice for the whole problem that a `choice` for the smaller one stands for.
     pub fn lift(&self, whole: &Cover, choice: &Choice) -> Choice {
         let owners = self.cover.owners();
         let picked = |literal: usize| {
-            let cell = owners[self.images[literal] as usize] as usize;
-            choice[cell] >> (self.images[literal] as usize - self.cover.firsts[cell]) & 1
+            let image = self.images[literal] as usize;
+            let cell = owners[image] as usize;
+            let value = image - self.cover.firsts[cell];
+            choice[cell] >> value & 1
         };
-        (0..whole.picks.len())
-            .map(|cell| {
-                whole.literals_of(cell).rev().fold(0, |mask, literal| mask << 1 | picked(literal))
-            })
-            .collect()
+        let picks_of = |cell: usize| {
+            whole.literals_of(cell).rev().fold(0, |mask, literal| mask << 1 | picked(literal))
+        };
+        (0..whole.picks.len()).map(picks_of).collect()
     }
 }
