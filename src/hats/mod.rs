@@ -1,11 +1,13 @@
 //! Hat guessing on graphs: each player sees the neighbours' hats and guesses their own.
 
 mod automorphisms;
+mod blind;
 mod bounds;
 mod census;
 mod evaluate;
 mod game;
 mod graph;
+mod lines;
 mod named;
 mod number;
 mod refute;

@@ -368,7 +368,7 @@ fn blind_strategies_have_the_value_that_is_claimed() {
     let mut stream = Stream::new(10);
     for _ in 0..300 {
         let game = random_game(&mut stream, 5, 4);
-        let (value, strategy) = super::solve::blind_strategy(&game).unwrap();
+        let (value, strategy) = super::blind::blind_strategy(&game).unwrap();
         let score = game.score_plainly(&strategy);
         assert_eq!(value, ratio(score.dealt - score.lost, score.dealt), "{game:?}");
     }
