@@ -8,7 +8,7 @@
 
 use serde::Serialize;
 
-use super::interpolate::{self, Samples};
+use super::interpolate::{self, BATCH, Samples, Values};
 use super::partitions::{self, Partition, Prefix};
 use crate::base::control::{Control, Pace};
 use crate::base::error::Result;
@@ -34,9 +34,6 @@ const INTERPOLATION_WORK: f64 = 100.0;
 /// The work is cut into about this many parts, as long as each has this many prefixes.
 const PARTS: usize = 256;
 const PREFIXES_IN_A_PART: usize = 64;
-
-/// A value at each of eight points, each modulo its own prime.
-type Values = [u64; 8];
 
 /// The two sides of the graph, by their players' colours.
 #[derive(Serialize)]
@@ -65,6 +62,7 @@ impl Convolution {
         choices.into_iter().filter(Self::fits).min_by(by_work)
     }
 
+    /// Whether the kernel and the lists of tables can hold this choice of sides.
     fn fits(&self) -> bool {
         let within = |side: &[usize], most| radix::product_within(side.iter().copied(), most);
         within(&self.eliminated, MAX_ELEMENTS as usize).is_some()
@@ -86,11 +84,12 @@ impl Convolution {
         self.enumerated[self.enumerated.len() - 1]
     }
 
+    /// The number of tables of an enumerated player, up to their own colours.
     fn partitions(&self, colors: usize) -> f64 {
         partitions::count(self.elements(), colors)
     }
 
-    /// Either side alone loses a fixed number of colourings.
+    /// The most colourings that any strategy loses. Either side alone loses a fixed number of colourings.
     pub fn most_lost(&self) -> usize {
         let lost = |own: &[usize], other: &[usize]| {
             own.iter().map(|colors| colors - 1).chain(other.iter().copied()).product::<usize>()
@@ -112,7 +111,7 @@ impl Convolution {
         let prefixes = (choices / relabellings).max(1.0);
         let penalty = if prefixes > MAX_PREFIXES { PENALTY } else { 1.0 };
         let values = (degree + 1) as f64 * (self.log10_strategies() / PRIME_DIGITS).ceil();
-        let batches = (values / 8.0).ceil();
+        let batches = (values / BATCH as f64).ceil();
         let sums = penalty * prefixes * batches * self.convolution_work();
         (sums + values * values * INTERPOLATION_WORK).log10()
     }
@@ -178,7 +177,8 @@ impl Job for ConvolutionJob<'_> {
     }
 
     fn compute(&self, part: usize, control: &Control) -> Result<Part<Self::Output>> {
-        let (batch, piece) = (part / self.pieces, part % self.pieces);
+        let batch = part / self.pieces;
+        let piece = part % self.pieces;
         let start = |piece: usize| piece * self.prefixes.len() / self.pieces;
         let prefixes = &self.prefixes[start(piece)..start(piece + 1)];
         Ok(Part::Done(vec![(batch, self.share(batch, prefixes, control)?)]))
@@ -205,7 +205,7 @@ impl ConvolutionJob<'_> {
         // Level `k` has the first `k` listed players folded in.
         let mut levels = vec![factors; self.tables.len() + 1];
         let mut previous: &[usize] = &[];
-        let mut totals = [0; 8];
+        let mut totals = [0; BATCH];
         let mut pace = Pace::new(control, Pace::USUAL);
         let work = self.sides.convolution_work() as u64;
         for prefix in prefixes {
@@ -217,7 +217,8 @@ impl ConvolutionJob<'_> {
                 product_over_parts(control.isa, &moduli, &above[player], parts, &mut below[0]);
             }
             previous = &prefix.tables;
-            let (folded, colors) = (&levels[self.tables.len()], self.sides.last_colors());
+            let folded = &levels[self.tables.len()];
+            let colors = self.sides.last_colors();
             let sums = sum_over_partitions(control.isa, &moduli, folded, colors, &mut scratch);
             let weight = self.weight(prefix);
             for ((total, sum), prime) in totals.iter_mut().zip(moduli.decode(sums)).zip(primes) {

@@ -31,6 +31,7 @@ pub struct Elimination<'a> {
     eliminated: Vec<usize>,
     /// The others; of the first one's tables, only one from each orbit is visited.
     enumerated: Vec<usize>,
+    /// The work of [`Elimination::count`], in steps of about a nanosecond.
     pub log10_work: f64,
 }
 
@@ -38,6 +39,7 @@ impl<'a> Elimination<'a> {
     /// The choice that takes the least work.
     pub fn new(game: &'a Hats) -> Self {
         let answers: Vec<usize> = game.all_answers().iter().map(Vec::len).collect();
+        // Numbers of tables, savings and work are all logarithms to base ten here.
         let tables = |(views, &answers): (usize, &usize)| views as f64 * (answers as f64).log10();
         let tables: Vec<f64> = game.views().into_iter().zip(&answers).map(tables).collect();
         let saving = |player| table_orbits::log10_saving(game, player, tables[player]);
@@ -67,7 +69,8 @@ impl<'a> Elimination<'a> {
 
     /// The strategies by colourings lost.
     pub fn count(&self, control: &Control) -> Result<Histogram> {
-        let (views, answers) = (self.game.views(), self.game.all_answers());
+        let views = self.game.views();
+        let answers = self.game.all_answers();
         // The enumerated players' tables lie end to end, as one row of cells.
         let mut radices = vec![];
         for &player in &self.enumerated {
@@ -75,6 +78,7 @@ impl<'a> Elimination<'a> {
         }
         let firsts = table_orbits::of(self.game, self.enumerated.first().copied(), control)?;
         let first_end = firsts[0].table.len();
+        // Each further cell that a part fixes multiplies the number of parts.
         let mut fixed = first_end;
         let parts =
             |fixed: usize| firsts.len() * radices[first_end..fixed].iter().product::<usize>();
@@ -96,7 +100,8 @@ impl<'a> Elimination<'a> {
     /// The dealt colourings, by what the eliminated players see.
     fn cases(&self, control: &Control) -> Result<Vec<Vec<Case>>> {
         let game = self.game;
-        let (views, answers) = (game.views(), game.all_answers());
+        let views = game.views();
+        let answers = game.all_answers();
         let lengths: Vec<usize> = self.enumerated.iter().map(|&player| views[player]).collect();
         let starts = radix::offsets(&lengths);
         let joint: Vec<usize> = self.eliminated.iter().map(|&own| answers[own].len()).collect();
@@ -166,7 +171,8 @@ impl Job for EliminationJob<'_> {
     }
 
     fn compute(&self, part: usize, control: &Control) -> Result<Part<Histogram>> {
-        let (game, answers) = (self.game, self.game.all_answers());
+        let game = self.game;
+        let answers = game.all_answers();
         let split: usize = self.splitting().iter().product();
         let first = &self.firsts[part / split];
         let mut cells = [&first.table[..], &radix::digits(part % split, self.splitting())].concat();
@@ -179,6 +185,7 @@ impl Job for EliminationJob<'_> {
         // For each joint answer of the eliminated players to one view, the colourings lost.
         let mut lost = vec![0u32; self.eliminated.iter().map(|&own| answers[own].len()).product()];
         let mut pace = Pace::new(control, Pace::USUAL);
+        // Each turn is one choice of the enumerated tables, and a product with a factor for each view.
         loop {
             for cases in &self.cases {
                 lost.fill(0);
@@ -200,6 +207,7 @@ impl Job for EliminationJob<'_> {
                 break;
             }
         }
+        // The first table stands for its whole orbit.
         let orbit = Histogram::from_iter([(0, BigUint::from(first.size))]);
         Ok(Part::Done(products.finish()?.times(&orbit, control)?))
     }

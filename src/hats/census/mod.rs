@@ -25,7 +25,10 @@ use general::Elimination;
 
 /// The limit on a census, in steps of about a nanosecond.
 const MAX_LOG10_WORK: f64 = 12.5;
+/// The nanoseconds in an hour.
+const LOG10_HOUR: f64 = 12.55;
 
+/// How many strategies have each value.
 pub fn census(game: &Hats, control: &Control) -> Result<Census> {
     let by_lost = by_colorings_lost(game, control)?;
     let tables = game
@@ -47,8 +50,11 @@ fn log10_strategies(game: &Hats) -> f64 {
 
 /// The best value, and how many strategies have it.
 pub fn count_best(game: &Hats, control: &Control) -> Result<(Rational, BigUint)> {
-    if let Some(plan) = Convolution::new(game).filter(|plan| plan.log10_work(0) <= MAX_LOG10_WORK) {
-        let sure = plan.count(0, control)?.total();
+    // Sure wins alone are far cheaper to count, and if there are any they are the best.
+    if let Some(convolution) = Convolution::new(game)
+        && convolution.log10_work(0) <= MAX_LOG10_WORK
+    {
+        let sure = convolution.count(0, control)?.total();
         if !sure.is_zero() {
             return Ok((integer(1), sure));
         }
@@ -56,17 +62,19 @@ pub fn count_best(game: &Hats, control: &Control) -> Result<(Rational, BigUint)>
     Ok(census(game, control)?.top().clone())
 }
 
+/// The strategies that lose each number of colourings, by the cheaper method.
 fn by_colorings_lost(game: &Hats, control: &Control) -> Result<Histogram> {
-    let (fast, general) = (Convolution::new(game), Elimination::new(game));
-    let work = fast.as_ref().map_or(f64::INFINITY, |plan| plan.log10_work(plan.most_lost()));
+    let fast = Convolution::new(game);
+    let general = Elimination::new(game);
+    let work = fast.as_ref().map_or(f64::INFINITY, |fast| fast.log10_work(fast.most_lost()));
     let least = work.min(general.log10_work);
     require!(
         least <= MAX_LOG10_WORK,
         "counting all strategies would take about {} core-hours, and the limit is one; a bipartite graph has census --family affine",
-        roughly(least - 12.55)
+        roughly(least - LOG10_HOUR)
     );
     match fast.filter(|_| work <= general.log10_work) {
-        Some(plan) => plan.count(plan.most_lost(), control),
+        Some(fast) => fast.count(fast.most_lost(), control),
         None => general.count(control),
     }
 }

@@ -25,6 +25,7 @@ type Action = Vec<usize>;
 /// A partition for each of some players, by its place in that player's list.
 #[derive(Serialize)]
 pub struct Prefix {
+    /// The place of each player's partition.
     pub tables: Vec<usize>,
     /// How many such choices it stands for.
     pub orbit: u64,
@@ -59,7 +60,9 @@ pub fn list(elements: usize, colors: usize) -> Vec<Partition> {
         }
         partitions = longer;
     }
-    partitions.iter_mut().for_each(|parts| parts.sort_unstable());
+    for parts in &mut partitions {
+        parts.sort_unstable();
+    }
     partitions
 }
 
@@ -76,7 +79,8 @@ pub fn prefixes(
         [] => (vec![Prefix { tables: vec![], orbit: 1 }], tables),
         [first, second, later @ ..] if first.len() * second.len() <= MAX_PAIRS => {
             let are_alike = first[0].len() == second[0].len();
-            let (first, second) = (act(&generators, first, pace)?, act(&generators, second, pace)?);
+            let first = act(&generators, first, pace)?;
+            let second = act(&generators, second, pace)?;
             (orbits_of_pairs(&first, &second, are_alike, pace)?, later)
         }
         [first, later @ ..] => (orbits(&act(&generators, first, pace)?), later),
@@ -115,6 +119,7 @@ fn generators(colors: &[usize]) -> Vec<Vec<usize>> {
     generators
 }
 
+/// What each generator does to `all` of one player's partitions.
 fn act(generators: &[Vec<usize>], all: &[Partition], pace: &mut Pace) -> Result<Vec<Action>> {
     let places: FxHashMap<&Partition, usize> = all.iter().zip(0..).collect();
     let mut actions = vec![];
@@ -133,10 +138,13 @@ fn act(generators: &[Vec<usize>], all: &[Partition], pace: &mut Pace) -> Result<
     Ok(actions)
 }
 
+/// The first of each orbit of one player's tables.
 fn orbits(actions: &[Action]) -> Vec<Prefix> {
     let mut orbits = UnionFind::new(actions[0].len());
     for action in actions {
-        action.iter().enumerate().for_each(|(from, &to)| orbits.join(from, to));
+        for (from, &to) in action.iter().enumerate() {
+            orbits.join(from, to);
+        }
     }
     let prefix = |(table, size)| Prefix { tables: vec![table], orbit: size as u64 };
     orbits.leaders().into_iter().map(prefix).collect()
@@ -149,7 +157,9 @@ fn orbits_of_pairs(
     are_alike: bool,
     pace: &mut Pace,
 ) -> Result<Vec<Prefix>> {
-    let (height, width) = (first[0].len(), second[0].len());
+    let height = first[0].len();
+    let width = second[0].len();
+    // A bit for each pair. Where the players are alike, a pair and its swap share one.
     let mut seen = vec![0u64; (height * width).div_ceil(64)];
     let mut is_new = |(a, b): (usize, usize)| {
         let pair = if are_alike { a.min(b) * width + a.max(b) } else { a * width + b };
@@ -160,7 +170,8 @@ fn orbits_of_pairs(
     let mut prefixes = vec![];
     let mut unexplored = vec![];
     for a in 0..height {
-        for b in if are_alike { a } else { 0 }..width {
+        let least = if are_alike { a } else { 0 };
+        for b in least..width {
             if !is_new((a, b)) {
                 continue;
             }

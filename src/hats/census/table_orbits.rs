@@ -16,9 +16,12 @@ const MAX_TABLES: usize = 1 << 22;
 /// Some tables have symmetries of their own, so the saving is about half the group's order.
 const LOG10_SHORTFALL: f64 = 0.3;
 
+/// An orbit of tables.
 #[derive(Serialize)]
 pub struct TableOrbit {
+    /// The first table of the orbit: an answer for each view.
     pub table: Vec<usize>,
+    /// The number of tables in it.
     pub size: usize,
 }
 
