@@ -34,7 +34,7 @@ pub fn other_files(bytes: &[u8]) {
 pub fn plan(bytes: &[u8]) {
     let text = String::from_utf8_lossy(bytes);
     if !text.contains(['*', '?', '/', '\\']) && !text.contains("glob") && !text.contains("lines") {
-        let plan = crate::sweep::Plan::parse(bytes, String::new(), "no-such-folder".into());
+        let plan = crate::sweep::SweepPlan::parse(bytes, String::new(), "no-such-folder".into());
         plan.iter().for_each(|plan| drop(plan.task(plan.len() - 1)));
     }
 }

@@ -6,8 +6,7 @@
 //! ```
 //! use nocomm::{Control, Game, SolveOptions};
 //!
-//! let mut options = SolveOptions::default();
-//! options.count = true;
+//! let options = SolveOptions::default().with_count(true);
 //! let solution = Game::open("magic-square")?.solve(&options, &Control::default())?;
 //! assert_eq!(solution.value.to_string(), "8/9");
 //! assert_eq!(solution.optimal_count, Some(144u32.into()));
@@ -47,14 +46,16 @@ mod base;
 
 mod kernel;
 
+pub use api::verbs::exported::*;
 pub use api::{
-    CensusOptions, EvalOptions, Experiment, Game, GameOptions, Matrix, MatrixOptions, Options,
-    PValue, SolveOptions,
+    Chessboard, Coefficients, ExportOptions, Game, GameOptions, Matrix, Messages, Optima, Options,
+    Shape,
 };
 pub use base::control::Control;
 pub use base::error::{Error, ErrorKind, Result};
 pub use base::outcome::{Census, Estimate, Evaluation, Solution, Strategy, Verdict};
 pub use formats::games::array::Array;
+pub use formats::games::export::Target as ExportFormat;
 pub use formats::matrix_out::Cells;
 pub use kernel::Isa;
 pub use matrix::Draws;

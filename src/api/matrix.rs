@@ -5,17 +5,12 @@ use std::ops::Range;
 
 use num_traits::ToPrimitive;
 
-use super::game::{Family, Files, Game};
-use super::options::MatrixOptions;
 use crate::base::control::Control;
-use crate::base::error::{Error, Locate, Result, require};
+use crate::base::error::{Error, Result, require};
 use crate::base::exact::{self, Rational};
-use crate::chessboard::{BoardTable, Decoder};
 use crate::formats::matrix_out::{Cells, MatrixCsv};
-use crate::hats::Sides;
 use crate::kernel::Lane;
-use crate::matrix::{COLUMNS, Grid, ROWS, Reader, Sampling, Tile, TwoSided, Window};
-use crate::nonlocal::Pair;
+use crate::matrix::{COLUMNS, Grid, ROWS, Reader, Tile};
 use crate::plot::{Bin, Binner, Heatmap, Scene};
 
 /// The most cells that are handed over at once.
@@ -26,9 +21,9 @@ pub struct Matrix {
     pub(crate) grid: Grid,
     /// Remarks on the options and the strategy, beyond the game's own.
     pub(crate) notes: Vec<String>,
-    title: String,
-    cells: Cells,
-    above: Option<Rational>,
+    pub(super) title: String,
+    pub(super) cells: Cells,
+    pub(super) above: Option<Rational>,
 }
 
 pub(crate) struct Streamed {
@@ -44,83 +39,6 @@ impl Reader for Highest {
 
     fn read<T: Lane>(&self, tile: &Tile<'_, T>) -> u128 {
         tile.cells.iter().fold(T::default(), |most, &cell| most.max(cell)).widen()
-    }
-}
-
-impl Game {
-    /// The first player, or row of players, gives the rows.
-    ///
-    /// ```
-    /// use nocomm::{Control, Game, MatrixOptions};
-    ///
-    /// let control = Control::default();
-    /// let matrix = Game::open("magic-square")?.matrix(&MatrixOptions::default(), &control)?;
-    /// assert_eq!(matrix.shape(), (64, 64));
-    /// assert_eq!(matrix.wins(0..1, &control)?[..4], [0, 2, 2, 2]);
-    /// # Ok::<(), nocomm::Error>(())
-    /// ```
-    pub fn matrix(&self, options: &MatrixOptions, control: &Control) -> Result<Matrix> {
-        self.matrix_from(options, &super::read_from_disk, control)
-    }
-
-    pub(crate) fn matrix_from(
-        &self,
-        options: &MatrixOptions,
-        files: Files,
-        control: &Control,
-    ) -> Result<Matrix> {
-        let family = options.family.as_deref().unwrap_or("full");
-        let is_board = matches!(self.family, Family::Chessboard(_));
-        require!(
-            family == "full" || self.as_hats().is_some(),
-            "only hat games have a family of strategies other than full"
-        );
-        require!(
-            is_board || (options.strategy.is_none() && options.cells != Cells::Flips),
-            "--strategy and --cells flips are for the chessboard's matrix"
-        );
-        require!(options.draws.is_none() || options.rounds.is_some(), "--draws needs --rounds");
-        let mut notes = options.idle();
-        let space: Box<dyn TwoSided> = match &self.family {
-            Family::Nonlocal(game) => Box::new(Pair::new(game.clone())?),
-            Family::Hats(game) => Box::new(Sides::new(game, family)?),
-            Family::Chessboard(game) => {
-                BoardTable::check_size(game)?;
-                require!(
-                    options.rounds.is_none(),
-                    "the chessboard's matrix is one decoder's boards against targets, with nothing to draw; eval takes --rounds"
-                );
-                let (strategy, on_strategy) = self.strategy_from(
-                    options.strategy.as_deref().unwrap_or("best"),
-                    files,
-                    control,
-                )?;
-                notes.extend(on_strategy);
-                Box::new(BoardTable::new(
-                    game,
-                    &Decoder::from_strategy(game, strategy)?,
-                    options.cells == Cells::Flips,
-                ))
-            }
-        };
-        let window =
-            |text: &Option<String>| text.as_deref().map_or(Ok(Window::default()), str::parse);
-        let sampling = options.rounds.map(|rounds| Sampling {
-            rounds,
-            seed: options.seed,
-            draws: options.draws.unwrap_or_default(),
-        });
-        Ok(Matrix {
-            grid: Grid::new(space, [&window(&options.rows)?, &window(&options.cols)?], sampling)?,
-            notes,
-            title: if family == "full" {
-                self.name.clone()
-            } else {
-                format!("{}, {family} strategies", self.name)
-            },
-            cells: options.cells,
-            above: options.above.as_deref().map(exact::parse).transpose().at("--above")?,
-        })
     }
 }
 

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::game::{Family, Files, Game};
-use super::options::{GameOptions, SolveOptions};
+use super::options::GameOptions;
+use super::verbs::solve::SolveOptions;
 use crate::base::control::Control;
 use crate::base::error::{Locate, Result, quoted, refuse};
 use crate::base::outcome::Strategy;
@@ -37,7 +38,7 @@ impl Game {
         self.strategy_from(name_or_file, &super::read_from_disk, control)
     }
 
-    pub(crate) fn is_strategy_name(name: &str) -> bool {
+    pub(super) fn is_strategy_name(name: &str) -> bool {
         ["riddler", "sum", "xor", "constant", "best"].contains(&name)
     }
 

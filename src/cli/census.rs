@@ -13,14 +13,14 @@ use crate::base::error::Result;
 use crate::base::output::Output;
 use crate::formats::csv_out;
 use crate::plot::{Chart, PictureFile};
-use crate::sweep::Long;
+use crate::sweep::LongRun;
 
 /// How many joint strategies have each value, exactly, as CSV
 #[derive(Args)]
 #[command(
     after_help = "Examples:\n  nocomm census chsh --repeat 3\n  nocomm census hats -o hats.csv --chart hats.png"
 )]
-pub struct Census {
+pub struct Command {
     /// Where the CSV goes [default: standard output]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -37,7 +37,7 @@ pub struct Census {
     long: LongArgs,
 }
 
-impl Census {
+impl Command {
     pub fn run(self, terminal: &Terminal) -> Result<()> {
         let game = self.game.open()?;
         let control = &self.limit.control(terminal);
@@ -47,7 +47,7 @@ impl Census {
         let picture = self.chart.as_deref().map(PictureFile::create).transpose()?;
         terminal.remark_notes(&game.notes());
         terminal.remark_notes(&self.options.idle(&game));
-        let work = Long::Census(self.options.clone());
+        let work = LongRun::Census(self.options.clone());
         let census =
             match self.long.start(&game, work, self.output.as_deref(), terminal, control)? {
                 Mode::Plain => game.census(&self.options, control)?,

@@ -7,9 +7,8 @@ use clap::{Args, Subcommand};
 use serde_json::json;
 
 use super::terminal::{Terminal, row};
-use crate::api::seconds;
+use crate::api::{self, Messages, seconds};
 use crate::base::error::{Error, Locate, Result, quoted, require};
-use crate::chessboard::{MAX_SQUARES, decode, encode, most_messages};
 use crate::formats::{board, remark, text};
 
 /// The Devil's chessboard: which coin to flip, and which square a board names
@@ -70,8 +69,7 @@ struct Board {
 }
 
 impl Board {
-    /// The number of squares, and those that show heads.
-    fn read(&self, terminal: &Terminal) -> Result<(usize, Vec<usize>)> {
+    fn read(&self, terminal: &Terminal) -> Result<api::Chessboard> {
         if let Some(path) = &self.board {
             let board::Board { squares, heads, notes } =
                 board::read(&text::read(path)?).at(path.display())?;
@@ -81,7 +79,7 @@ impl Board {
                 "{} has {squares} squares, which --squares contradicts",
                 path.display()
             );
-            return Ok((squares, heads));
+            return Ok(api::Chessboard { squares, heads });
         }
         let words = self
             .heads
@@ -94,40 +92,26 @@ impl Board {
                 Error::input(format!("--heads: {} is not the number of a square", quoted(word)))
             })
         };
-        Ok((self.squares.unwrap_or(64), words.map(square).collect::<Result<_>>()?))
+        let heads = words.map(square).collect::<Result<_>>()?;
+        Ok(api::Chessboard { squares: self.squares.unwrap_or(64), heads })
     }
 }
 
 impl Chessboard {
     pub fn run(self, terminal: &Terminal) -> Result<()> {
         let (key, square) = match self.action {
-            Action::Encode { board, target } => {
-                let (squares, heads) = board.read(terminal)?;
-                ("flip", encode(squares, &heads, target)?)
-            }
-            Action::Decode { board } => {
-                let (squares, heads) = board.read(terminal)?;
-                ("square", decode(squares, &heads)?)
-            }
+            Action::Encode { board, target } => ("flip", board.read(terminal)?.encode(target)?),
+            Action::Decode { board } => ("square", board.read(terminal)?.decode()?),
             Action::Messages { squares, flip, time_limit } => {
-                require!(
-                    (1..=MAX_SQUARES).contains(&squares),
-                    "a board has 1 to 2^20 squares, not {squares}"
-                );
-                let (lower, upper) = most_messages(
-                    squares,
-                    flip == "optional",
-                    &terminal.control.aside().with_time_limit(time_limit),
-                )?;
-                let text = if lower == upper {
+                let control = terminal.control.limited_by(Some(time_limit));
+                let messages = api::Chessboard::most_messages(squares, flip == "must", &control)?;
+                let Messages { lower, upper, proved } = messages;
+                let text = if proved {
                     format!("{lower}, proved")
                 } else {
                     format!("from {lower} to {upper}, both proved")
                 };
-                return terminal.answer(
-                    &json!({ "lower": lower, "upper": upper, "proved": lower == upper }),
-                    || vec![row("messages", text)],
-                );
+                return terminal.answer(&messages, || vec![row("messages", text)]);
             }
         };
         terminal.answer(&json!({ key: square }), || vec![row(key, square)])

@@ -9,13 +9,13 @@ use serde_json::json;
 
 use super::extension::Format;
 use super::terminal::Terminal;
-use crate::api::seconds;
+use crate::api::{HatNumber, seconds};
 use crate::base::error::{Error, Locate, Result};
 use crate::base::output::{create_folder, write_file};
 use crate::base::pipeline::in_order;
 use crate::formats::csv_out::Rows;
 use crate::formats::{graph6, text};
-use crate::hats::{Graph, Hats, hat_number};
+use crate::hats::{Graph, Hats};
 
 /// How far the threads may run ahead of a hard graph.
 const WINDOW: usize = 4096;
@@ -25,7 +25,7 @@ const WINDOW: usize = 4096;
 #[command(
     after_help = "Example:\n  nauty-geng -c 5 | nocomm hat-number --time-limit 10 --save tables"
 )]
-pub struct HatNumber {
+pub struct Command {
     /// Lines of graph6 or digraph6
     #[arg(default_value = "-")]
     file: PathBuf,
@@ -40,7 +40,7 @@ pub struct HatNumber {
     save: Option<PathBuf>,
 }
 
-impl HatNumber {
+impl Command {
     pub fn run(self, terminal: &Terminal) -> Result<()> {
         let mut output = terminal.output_of(Format::Csv, self.output.as_deref())?;
         self.save.iter().try_for_each(|folder| create_folder(folder))?;
@@ -86,8 +86,7 @@ impl HatNumber {
 
     fn settle(&self, line_number: usize, line: &str, terminal: &Terminal) -> Result<Vec<String>> {
         let graph: Graph = graph6::read(line)?;
-        let number =
-            hat_number(&graph, &terminal.control.aside().with_time_limit(self.time_limit))?;
+        let number = HatNumber::of(&graph, &terminal.control.limited_by(Some(self.time_limit)))?;
         terminal.control.check()?;
         let mut table = String::new();
         if let Some(folder) = &self.save {

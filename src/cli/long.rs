@@ -9,7 +9,7 @@ use super::terminal::Terminal;
 use crate::api::Game;
 use crate::base::control::Control;
 use crate::base::error::{Result, require};
-use crate::sweep::{Checkpoint, Long, Shard};
+use crate::sweep::{Checkpoint, LongRun, Shard};
 
 #[derive(Args)]
 pub struct LongArgs {
@@ -36,7 +36,7 @@ impl LongArgs {
     pub fn start(
         &self,
         game: &Game,
-        work: Long,
+        work: LongRun,
         output: Option<&Path>,
         terminal: &Terminal,
         control: &Control,
@@ -49,7 +49,7 @@ impl LongArgs {
             return Ok(Mode::Plain);
         };
         let shard = self.split.shard;
-        if let Long::Solve(options) = &work {
+        if let LongRun::Solve(options) = &work {
             require!(
                 options.count || game.as_nonlocal().is_some(),
                 "only a nonlocal game's search, or --count, comes in parts; for many hat games, use sweep"
@@ -60,7 +60,7 @@ impl LongArgs {
             );
         }
         if self.split.slurm.is_some() {
-            let merged = folder.join(if matches!(work, Long::Solve(_)) {
+            let merged = folder.join(if matches!(work, LongRun::Solve(_)) {
                 "result.json"
             } else {
                 "result.csv"

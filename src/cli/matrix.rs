@@ -14,14 +14,14 @@ use crate::base::error::{Result, require};
 use crate::formats::matrix_out::Cells;
 use crate::formats::text;
 use crate::plot::{Bin, PictureFile};
-use crate::sweep::Long;
+use crate::sweep::LongRun;
 
 /// The value of every pair of strategies, streamed as CSV
 #[derive(Args)]
 #[command(
     after_help = "Examples:\n  nocomm matrix magic-square --above 0.8\n  nocomm matrix magic-square --rounds 16000 --draws independent -o sampled.csv\n  nocomm matrix hats --family affine --heatmap hats.png --bin max"
 )]
-pub struct Matrix {
+pub struct Command {
     /// Where the CSV goes [default: standard output; with --heatmap, nowhere]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -44,7 +44,7 @@ pub struct Matrix {
     long: LongArgs,
 }
 
-impl Matrix {
+impl Command {
     pub fn run(self, terminal: &Terminal) -> Result<()> {
         let (game, control) = (self.game.open()?, &self.limit.control(terminal));
         require!(
@@ -76,7 +76,7 @@ impl Matrix {
         }
         match self.long.start(
             &game,
-            Long::Matrix(self.options.clone()),
+            LongRun::Matrix(self.options.clone()),
             self.output.as_deref(),
             terminal,
             control,

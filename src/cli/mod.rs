@@ -1,9 +1,8 @@
-//! The command line: a file per verb, and the only place that prints, draws progress or exits.
+//! The command line: the only place that prints, draws progress or exits.
 
 mod bench;
 mod census;
 mod chessboard;
-mod eval;
 mod export;
 mod extension;
 mod hat_number;
@@ -12,14 +11,13 @@ mod list;
 mod long;
 mod matrix;
 mod merge;
-mod polytope;
-mod pvalue;
 mod run;
 mod show;
 mod solve;
 mod split;
 mod sweep;
 mod terminal;
+mod verbs;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -41,31 +39,24 @@ use terminal::{Global, Terminal};
 )]
 struct Cli {
     #[command(subcommand)]
-    verb: Verb,
+    command: Command,
     #[command(flatten)]
     global: Global,
 }
 
 #[derive(Subcommand)]
-enum Verb {
+enum Command {
     Run(run::Run),
     List(list::List),
     Show(show::Show),
-    Solve(solve::Solve),
-    Eval(eval::Eval),
-    Matrix(matrix::Matrix),
-    Census(census::Census),
+    #[command(flatten)]
+    Verb(verbs::VerbCommand),
     Heatmap(heatmap::Heatmap),
     Chessboard(chessboard::Chessboard),
-    HatNumber(hat_number::HatNumber),
     Sweep(sweep::Sweep),
     Merge(merge::Merge),
     Bench(bench::Bench),
     Export(export::Export),
-    Pvalue(pvalue::Pvalue),
-    Facet(polytope::Facet),
-    #[command(alias = "no-signaling")]
-    NoSignalling(polytope::NoSignalling),
     /// Print a shell's completion script
     #[command(
         after_help = "Example:\n  nocomm completions bash > ~/.local/share/bash-completion/completions/nocomm"
@@ -103,26 +94,19 @@ impl TimeLimit {
     }
 }
 
-fn dispatch(verb: Verb, terminal: &Terminal) -> Result<()> {
-    match verb {
-        Verb::Run(verb) => verb.run(terminal),
-        Verb::List(verb) => verb.run(terminal),
-        Verb::Show(verb) => verb.run(terminal),
-        Verb::Solve(verb) => verb.run(terminal),
-        Verb::Eval(verb) => verb.run(terminal),
-        Verb::Matrix(verb) => verb.run(terminal),
-        Verb::Census(verb) => verb.run(terminal),
-        Verb::Heatmap(verb) => verb.run(terminal),
-        Verb::Chessboard(verb) => verb.run(terminal),
-        Verb::HatNumber(verb) => verb.run(terminal),
-        Verb::Sweep(verb) => verb.run(terminal),
-        Verb::Merge(verb) => verb.run(terminal),
-        Verb::Bench(verb) => verb.run(terminal),
-        Verb::Export(verb) => verb.run(terminal),
-        Verb::Pvalue(verb) => verb.run(terminal),
-        Verb::Facet(verb) => verb.run(terminal),
-        Verb::NoSignalling(verb) => verb.run(terminal),
-        Verb::Completions { shell } => {
+fn dispatch(command: Command, terminal: &Terminal) -> Result<()> {
+    match command {
+        Command::Run(command) => command.run(terminal),
+        Command::List(command) => command.run(terminal),
+        Command::Show(command) => command.run(terminal),
+        Command::Verb(command) => command.run(terminal),
+        Command::Heatmap(command) => command.run(terminal),
+        Command::Chessboard(command) => command.run(terminal),
+        Command::Sweep(command) => command.run(terminal),
+        Command::Merge(command) => command.run(terminal),
+        Command::Bench(command) => command.run(terminal),
+        Command::Export(command) => command.run(terminal),
+        Command::Completions { shell } => {
             let mut script = vec![];
             clap_complete::generate(shell, &mut Cli::command(), "nocomm", &mut script);
             terminal.print(String::from_utf8_lossy(&script))
@@ -132,8 +116,8 @@ fn dispatch(verb: Verb, terminal: &Terminal) -> Result<()> {
 
 /// Runs the command line. The status is 0 for an answer, 2 for bad input, and 1 otherwise.
 pub fn main() -> ExitCode {
-    let Cli { verb, global } = Cli::parse();
-    match Terminal::start(global).and_then(|terminal| dispatch(verb, &terminal)) {
+    let Cli { command, global } = Cli::parse();
+    match Terminal::start(global).and_then(|terminal| dispatch(command, &terminal)) {
         Err(error) if error.kind() != ErrorKind::ClosedPipe => {
             _ = writeln!(std::io::stderr(), "error: {error}");
             ExitCode::from(if error.kind() == ErrorKind::Input { 2 } else { 1 })

@@ -8,21 +8,16 @@ use clap::Args;
 use super::GameArgs;
 use super::extension::Format;
 use super::long::{LongArgs, Mode};
-use super::terminal::{Terminal, row};
-use crate::api::{Game, SolveOptions};
+use super::terminal::Terminal;
+use crate::api::{Game, Printed, SolveOptions};
 use crate::base::control::Control;
 use crate::base::error::{Error, Result};
-use crate::base::exact::readable;
-use crate::base::outcome::Solution;
 use crate::base::output::Output;
-use crate::sweep::Long;
+use crate::sweep::LongRun;
 
-/// The best value, proved, and a strategy that reaches it
 #[derive(Args)]
-#[command(
-    after_help = "Examples:\n  nocomm solve magic-square --count\n  nocomm solve table.txt --notation correlator --time-limit 60\n  nocomm solve hats:graph=C5,colors=3 --sure-win"
-)]
-pub struct Solve {
+#[command(about = SolveOptions::ABOUT, after_help = SolveOptions::EXAMPLES)]
+pub struct Command {
     #[command(flatten)]
     options: SolveOptions,
     /// Write every optimal strategy of a nonlocal game to FILE, one JSON list a line; with -, in place of the result
@@ -34,7 +29,7 @@ pub struct Solve {
     long: LongArgs,
 }
 
-impl Solve {
+impl Command {
     pub fn run(self, terminal: &Terminal) -> Result<()> {
         let game = self.game.open()?;
         let control = &terminal.within(self.options.time_limit);
@@ -48,7 +43,7 @@ impl Solve {
             self.remark_in_place_of_the_result(&game, terminal);
             return self.list_optima(&game, list, terminal, control);
         }
-        let work = Long::Solve(self.options.clone());
+        let work = LongRun::Solve(self.options.clone());
         let solution = match self.long.start(&game, work, None, terminal, control)? {
             Mode::Plain => game.solve(&self.options, control)?,
             Mode::Resumable(checkpoint) => {
@@ -61,7 +56,7 @@ impl Solve {
         };
         // The result is shown even if the list is stopped.
         let listed = self.list_optima(&game, list, terminal, control);
-        terminal.answer(&solution, || rows(&game, &solution))?;
+        terminal.show::<SolveOptions>(&game, &solution)?;
         listed
     }
 
@@ -94,35 +89,4 @@ impl Solve {
         });
         output.finish_list(listed)
     }
-}
-
-fn rows(game: &Game, solution: &Solution) -> Vec<Vec<String>> {
-    let mut rows = vec![];
-    if let Some(verdict) = &solution.verdict {
-        rows.push(row(
-            "sure win",
-            verdict
-                .sure_win
-                .map_or("unknown", |wins| if wins { "yes, proved" } else { "no, proved" }),
-        ));
-        rows.push(row("reason", &verdict.reason));
-    }
-    let is_met = solution.value == solution.bound;
-    let standing = match (solution.proved, is_met) {
-        (true, _) => "proved optimal",
-        (false, true) => "optimal for the rounded weights",
-        (false, false) => "the best found; not proved optimal",
-    };
-    rows.push(row("value", format!("{}, {standing}", readable(&solution.value))));
-    if !is_met {
-        rows.push(row("bound", format!("{}, proved", readable(&solution.bound))));
-    }
-    if let Some(count) = &solution.optimal_count {
-        let doubt = if solution.proved { "" } else { ", for the rounded weights" };
-        rows.push(row("optimal", format!("{count} joint strategies{doubt}")));
-    }
-    rows.extend(game.spell(&solution.strategy));
-    rows.extend(solution.plan.iter().flat_map(|plan| &plan.lines).map(|line| row("plan", line)));
-    rows.extend(solution.notes.iter().map(|note| row("note", note)));
-    rows
 }

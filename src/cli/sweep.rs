@@ -9,7 +9,7 @@ use super::long::Split;
 use super::terminal::{Terminal, row};
 use crate::api::seconds;
 use crate::base::error::{Error, ErrorKind, Locate, Result};
-use crate::sweep::{CHECKPOINT_AFTER, Plan, Settings, Shard, dry_run, run};
+use crate::sweep::{CHECKPOINT_AFTER, Settings, Shard, SweepPlan, dry_run, run};
 
 /// Run a plan's grid of tasks; the same command again does only what is missing
 #[derive(Args)]
@@ -40,7 +40,7 @@ pub struct Sweep {
 
 impl Sweep {
     pub fn run(self, terminal: &Terminal) -> Result<()> {
-        let plan = Plan::read(&self.plan)?;
+        let plan = SweepPlan::read(&self.plan)?;
         let keys = plan.check().at(self.plan.display())?;
         let (folder, shard) =
             (&self.out.unwrap_or_default(), self.split.shard.unwrap_or(Shard::WHOLE));

@@ -9,6 +9,8 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use serde::Serialize;
 
 use super::extension::Format;
+pub use crate::api::text_row as row;
+use crate::api::{Game, Printed};
 use crate::base::control::Control;
 use crate::base::draft;
 use crate::base::error::{Error, Result, unknown};
@@ -141,6 +143,15 @@ impl Terminal {
         })
     }
 
+    /// Prints a verb's answer, as JSON if that was asked for.
+    pub fn show<V: Printed>(&self, game: &Game, answer: &V::Answer) -> Result<()> {
+        self.print(if self.json {
+            V::json(answer)? + "\n"
+        } else {
+            aligned(&V::rows(game, answer), "")
+        })
+    }
+
     /// A remark on standard error.
     pub fn remark(&self, text: impl std::fmt::Display) {
         self.control.remark(text);
@@ -167,9 +178,4 @@ impl Drop for Terminal {
     fn drop(&mut self) {
         self.clear();
     }
-}
-
-/// A row of a two-column answer.
-pub fn row(name: &str, text: impl ToString) -> Vec<String> {
-    vec![name.to_owned(), text.to_string()]
 }

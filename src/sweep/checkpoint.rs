@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use serde::{Deserialize, Serialize};
-
 use super::journal::{Journal, Key, key};
 use super::ledger::JournalLedger;
+use super::long_run::LongRun;
+use super::manifest::{Manifest, Work};
 use super::revision::{OLD_COUNTS, Revision};
-use super::shard::{Manifest, Shard, Work};
-use crate::api::{CensusOptions, Game, Matrix, MatrixOptions, SolveOptions};
+use super::shard::Shard;
+use crate::api::{Game, Matrix, MatrixOptions};
 use crate::base::control::Control;
 use crate::base::error::{Error, ErrorKind, Locate, Result};
 use crate::base::output::{sync_and_close, write_file};
@@ -22,24 +22,10 @@ use crate::matrix::{Reader, Tile};
 
 const SAVE_EVERY: Duration = Duration::from_millis(500);
 
-#[derive(Clone, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Long {
-    Solve(SolveOptions),
-    Census(CensusOptions),
-    Matrix(MatrixOptions),
-}
-
-impl Long {
-    pub(super) fn counts_optima_of(&self, game: &Game) -> bool {
-        matches!(self, Self::Solve(options) if options.count) && game.as_nonlocal().is_some()
-    }
-}
-
 pub struct Checkpoint {
     folder: PathBuf,
     shard: Shard,
-    work: Long,
+    work: LongRun,
     task: Key,
     journal: Arc<Journal>,
 }
@@ -57,12 +43,12 @@ impl Checkpoint {
         folder: &Path,
         shard: Shard,
         game: &Game,
-        work: Long,
+        work: LongRun,
         control: &Control,
     ) -> Result<Self> {
         let options = serde_json::to_string(&work).map_err(Error::internal)?;
         let decoder = match &work {
-            Long::Matrix(MatrixOptions { strategy: Some(name), .. }) => {
+            LongRun::Matrix(MatrixOptions { strategy: Some(name), .. }) => {
                 format!("{:?}", game.strategy(name, control)?)
             }
             _ => String::new(),
@@ -103,9 +89,9 @@ impl Checkpoint {
     /// Computes this shard's share of a solve or a census, and leaves the rest to `merge`.
     pub fn run_share(self, game: &Game, control: &Control) -> Result<()> {
         let outcome = match &self.work {
-            Long::Solve(options) => game.solve(options, &self.control(control)).map(drop),
-            Long::Census(options) => game.census(options, &self.control(control)).map(drop),
-            Long::Matrix(options) => {
+            LongRun::Solve(options) => game.solve(options, &self.control(control)).map(drop),
+            LongRun::Census(options) => game.census(options, &self.control(control)).map(drop),
+            LongRun::Matrix(options) => {
                 return self.write_rows(&game.matrix(options, control)?, control).map(drop);
             }
         };

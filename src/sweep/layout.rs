@@ -1,6 +1,6 @@
 //! What the columns of a sweep's results mean to a picture of one of them.
 
-use super::task::COLUMNS;
+use super::columns::{COLUMNS, is_added};
 use crate::base::error::{Result, unknown};
 use crate::formats::matrix_in::is_index;
 
@@ -16,6 +16,7 @@ pub enum Doubt {
     TimedOut,
     Failed,
     NotOptimal,
+    Rounded,
     Estimated,
 }
 
@@ -25,6 +26,7 @@ impl Doubt {
             Self::TimedOut => "timed out",
             Self::Failed => "failed",
             Self::NotOptimal => "not shown to be optimal",
+            Self::Rounded => "for rounded weights",
             Self::Estimated => "a Monte Carlo estimate",
         }
     }
@@ -55,7 +57,8 @@ impl Layout {
         let status = find("status");
         let proved = find("proved");
         let others = (0..header.len())
-            .filter(|&column| !is_result(&header[column]) && !is_index(&header[column]))
+            .filter(|&column| !is_result(&header[column]) && !is_added(&header, column))
+            .filter(|&column| !is_index(&header[column]))
             .filter(|&column| column != x && Some(column) != y && column != shown)
             .collect();
         Ok(Self { header, x, y, shown, others, status, proved })
@@ -94,7 +97,8 @@ impl Layout {
             && FALSE.iter().any(|word| holds(self.proved, word))
         {
             // `proved` is about the value. A verdict is given only once it is proved.
-            Some(Doubt::NotOptimal)
+            let is_about_a_face = is_added(&self.header, self.shown);
+            Some(if is_about_a_face { Doubt::Rounded } else { Doubt::NotOptimal })
         } else {
             None
         }

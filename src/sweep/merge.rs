@@ -4,12 +4,14 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Once};
 
-use super::checkpoint::{Long, game_file, rows_file};
+use super::checkpoint::{game_file, rows_file};
 use super::journal::Journal;
 use super::ledger::JournalLedger;
+use super::long_run::LongRun;
+use super::manifest::{Manifest, Work};
 use super::old_rows::OldRows;
 use super::revision::{self, OLD_COUNTS, OLD_READING, Revision};
-use super::shard::{Manifest, Shard, Work, files_like};
+use super::shard::{Shard, files_like};
 use crate::api::Game;
 use crate::base::control::Control;
 use crate::base::error::{Error, Locate, Result, require};
@@ -34,7 +36,7 @@ impl<'a> Shards<'a> {
 
     /// Whether they merge into a solution's JSON, and not into CSV.
     pub fn make_json(&self) -> bool {
-        matches!(self.found[0].1.work, Work::Long(Long::Solve(_)))
+        matches!(self.found[0].1.work, Work::Long(LongRun::Solve(_)))
     }
 
     /// Writes what the unsplit run would have.
@@ -53,18 +55,18 @@ impl<'a> Shards<'a> {
             control.remark(format_args!("note: {OLD_READING}"));
         }
         match work {
-            Long::Matrix(_) => {
+            LongRun::Matrix(_) => {
                 for (folder, manifest) in &self.found {
                     control.check()?;
                     let path = rows_file(folder, &manifest.identity, manifest.shard);
                     std::io::copy(&mut open_whole(&path, manifest)?, to)?;
                 }
             }
-            Long::Census(options) => {
+            LongRun::Census(options) => {
                 let census = game.census(options, &self.replay(&game, work, control)?)?;
                 to.write_all(&csv_out::census(&census)?)?;
             }
-            Long::Solve(options) => {
+            LongRun::Solve(options) => {
                 let mut solution = game.solve(options, &self.replay(&game, work, control)?)?;
                 if may_be_misread && revision::doubts_stored(&game, options.count) {
                     solution.proved = false;
@@ -88,7 +90,7 @@ impl<'a> Shards<'a> {
     }
 
     /// The control under which the work runs again, with the shards' parts on record.
-    fn replay(&self, game: &Game, work: &Long, control: &Control) -> Result<Control> {
+    fn replay(&self, game: &Game, work: &LongRun, control: &Control) -> Result<Control> {
         let (folder, Manifest { identity, shard, .. }) = &self.found[0];
         let task = u128::from_str_radix(identity, 16).map_err(Error::input).at(folder.display())?;
         let journal = Arc::new(Journal::read(self.folders, control)?);

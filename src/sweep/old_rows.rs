@@ -4,8 +4,8 @@
 
 use csv::StringRecord;
 
+use super::columns::COLUMNS;
 use super::revision::{self, Claims};
-use super::task::COLUMNS;
 use crate::api::Game;
 use crate::base::control::Control;
 
@@ -22,7 +22,7 @@ pub struct OldRows {
 
 impl OldRows {
     pub fn vet(&mut self, row: &mut StringRecord) {
-        // The grid's names come first.
+        // The grid's names come first, and that release had no verb that adds columns.
         let Some(first) = row.len().checked_sub(COLUMNS.len()) else { return };
         let place = |name: &str| {
             first + COLUMNS.iter().position(|column| *column == name).expect("a known column")

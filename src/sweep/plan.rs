@@ -4,10 +4,12 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
+use super::columns::{COLUMNS, Columns};
 use super::grid::{MAX_TASKS, Template, Values, check_name, matching_files, plain_text};
+use super::inputs::Inputs;
 use super::journal::Key;
-use super::task::{COLUMNS, Inputs, Task};
-use crate::Game;
+use super::task::Task;
+use crate::api::{Game, Listed};
 use crate::base::error::{Error, Locate, Result, refuse, require, unknown};
 use crate::base::radix;
 use crate::formats::tree::Value;
@@ -15,18 +17,19 @@ use crate::formats::{text, tree};
 
 const VERSION: usize = 1;
 
-pub struct Plan {
+pub struct SweepPlan {
     pub title: String,
     pub jobs: Vec<Job>,
     /// Each job's first task, and then the number of tasks.
     pub starts: Vec<usize>,
     /// The names of all the grids, in the order in which they appear.
     pub names: Vec<String>,
+    pub columns: Columns,
     pub inputs: Inputs,
 }
 
 pub struct Job {
-    pub verb: String,
+    pub verb: &'static Listed,
     pub game_text: String,
     game: Template,
     /// The text of the game's file, if names of the grid stand in it.
@@ -36,7 +39,7 @@ pub struct Job {
     pub values: Vec<Values>,
 }
 
-impl Plan {
+impl SweepPlan {
     pub fn read(path: &Path) -> Result<Self> {
         let folder = path.parent().map_or_else(PathBuf::new, Path::to_owned);
         let title = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
@@ -79,7 +82,9 @@ impl Plan {
                 names.push(name.clone());
             }
         }
-        Ok(Self { title, jobs, starts, names, inputs: Inputs::new(folder) })
+        let is_used = |verb: &Listed| jobs.iter().any(|job| job.verb.name == verb.name);
+        let columns = Columns::new(&names, is_used);
+        Ok(Self { title, jobs, starts, names, columns, inputs: Inputs::new(folder) })
     }
 
     pub fn len(&self) -> usize {
@@ -89,16 +94,21 @@ impl Plan {
     /// The job of a task, and the values of that job's names. The last name runs fastest.
     pub fn point(&self, task: usize) -> (usize, Vec<String>) {
         let index = self.job_of(task);
-        let digits = radix::digits(task - self.starts[index], &self.jobs[index].sizes());
-        (
-            index,
-            self.jobs[index]
-                .values
-                .iter()
-                .zip(digits)
-                .map(|(values, digit)| values.get(digit))
-                .collect(),
-        )
+        let job = &self.jobs[index];
+        let digits = radix::digits(task - self.starts[index], &job.sizes());
+        let point = job.values.iter().zip(digits).map(|(values, digit)| values.get(digit));
+        (index, point.collect())
+    }
+
+    /// A task's cells under the grid's names, and its verb.
+    pub fn leading_cells(&self, task: usize) -> Vec<String> {
+        let (job, point) = self.point(task);
+        let job = &self.jobs[job];
+        let cell = |name: &String| match job.names.iter().position(|own| own == name) {
+            Some(place) => point[place].clone(),
+            None => String::new(),
+        };
+        self.names.iter().map(cell).chain([job.verb.name.to_owned()]).collect()
     }
 
     /// Checks every task, and gives their keys; of several errors, the first.
@@ -129,7 +139,7 @@ impl Plan {
             .map(|(key, template)| (key.as_str(), template.fill(&point)))
             .collect();
         let filled = job.file.as_ref().map(|template| template.fill(&point));
-        Task::new(&job.verb, job.game.fill(&point), filled, &options, &self.inputs)
+        Task::new(job.verb, job.game.fill(&point), filled, &options, &self.inputs)
             .at(format_args!("job {}", index + 1))
     }
 }
@@ -142,7 +152,8 @@ impl Job {
                 keys.get(key).ok_or_else(|| Error::input(format!("the key {key} is missing")))?,
             )
         };
-        let (verb, game_text) = (text("verb")?, text("game")?);
+        let verb = Listed::find(&text("verb")?)?;
+        let game_text = text("game")?;
         let (mut names, mut values) = (vec![], vec![]);
         if let Some(grid) = keys.get("grid") {
             for (name, given) in grid

@@ -2,9 +2,8 @@
 
 use super::layout::Layout;
 use super::pivot::Pivot;
-use super::plan::{Job, Plan};
-use super::runner::Tally;
-use super::task::COLUMNS;
+use super::plan::{Job, SweepPlan};
+use super::tally::Tally;
 use crate::base::exact::grouped;
 use crate::formats::matrix_in::number;
 use crate::formats::report::Report;
@@ -13,17 +12,15 @@ use crate::plot::{Bin, Scene};
 const MAX_ROWS: usize = 200;
 const MAX_POINTS: usize = 100_000;
 const MAX_CURVE: usize = 2000;
-/// The first of these columns that a job fills is drawn.
-const DRAWN: [&str; 4] = ["sure_win", "deviation", "value", "estimate"];
 
 pub struct Summary<'a> {
-    plan: &'a Plan,
+    plan: &'a SweepPlan,
     header: Vec<&'a str>,
     jobs: Vec<Gathered>,
 }
 
 struct Gathered {
-    /// One for each of `DRAWN`, or none if the job has nothing to put along an axis.
+    /// One for each column that the verb draws, or none if the job has nothing to put along an axis.
     pivots: Vec<Pivot>,
     rows: Vec<Vec<String>>,
 }
@@ -46,15 +43,16 @@ fn axes_of(job: &Job) -> Vec<&str> {
 }
 
 impl<'a> Summary<'a> {
-    pub fn new(plan: &'a Plan) -> Self {
-        let header: Vec<&str> = plan.names.iter().map(String::as_str).chain(COLUMNS).collect();
+    pub fn new(plan: &'a SweepPlan) -> Self {
+        let header: Vec<&str> = plan.columns.header.iter().map(String::as_str).collect();
         let gathered = |job: &Job| {
             let axes = axes_of(job);
-            let pivot = |shown: &&str| {
+            let pivot = |cell: &&str| {
+                let shown = plan.columns.title(cell)?;
                 let layout = Layout::new(&header, axes.first()?, axes.get(1).copied(), shown);
                 Some(Pivot::new(layout.ok()?, Bin::Mean))
             };
-            Gathered { pivots: DRAWN.iter().filter_map(pivot).collect(), rows: vec![] }
+            Gathered { pivots: job.verb.drawn.iter().filter_map(pivot).collect(), rows: vec![] }
         };
         Self { plan, jobs: plan.jobs.iter().map(gathered).collect(), header }
     }
@@ -78,7 +76,7 @@ impl<'a> Summary<'a> {
              Every row is in results.csv."
         ));
         for (index, (job, gathered)) in self.plan.jobs.iter().zip(&self.jobs).enumerate() {
-            let title = format!("{} {}", job.verb, job.game_text);
+            let title = format!("{} {}", job.verb.name, job.game_text);
             report.heading(format!("Job {}: {title}", index + 1));
             if let Some(picture) = gathered.picture(&title) {
                 report.figure(picture);

@@ -6,18 +6,17 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Once};
 use std::time::{Duration, Instant};
 
-use serde::Serialize;
-
-use super::journal::{Journal, Key, key};
+use super::journal::{Journal, Key};
 use super::ledger::JournalLedger;
-use super::plan::Plan;
-use super::report::Summary;
-use super::shard::{Manifest, Shard, Work};
-use super::task::{COLUMNS, Record, Status, Task};
+use super::plan::SweepPlan;
+use super::record::{Record, Status};
+use super::shard::Shard;
+use super::tables;
+use super::tally::Tally;
+use super::task::Task;
 use crate::base::control::Control;
 use crate::base::draft;
 use crate::base::error::{Error, Result};
-use crate::base::output::{Output, write_file};
 use crate::formats::csv_out::Rows;
 
 /// The usual [`Settings::checkpoint_after`]. Less than this is cheaper to compute again.
@@ -36,19 +35,6 @@ pub struct Settings<'a> {
     pub checkpoint_after: Duration,
 }
 
-#[derive(Default, Serialize)]
-pub struct Tally {
-    pub tasks: usize,
-    /// The tasks that the journal did not have, or that it had in doubt.
-    pub computed: usize,
-    pub ok: usize,
-    pub timeout: usize,
-    pub failed: usize,
-    /// The tasks that are ok but have a remark, and the first such remark.
-    #[serde(skip)]
-    pub remarks: Option<(usize, String)>,
-}
-
 enum Progress {
     Done,
     ToDo,
@@ -57,14 +43,14 @@ enum Progress {
 }
 
 impl Settings<'_> {
-    fn task(&self, plan: &Plan, index: usize) -> Result<Task> {
+    fn task(&self, plan: &SweepPlan, index: usize) -> Result<Task> {
         let mut task = plan.task(index)?;
         task.time_limit = self.time_limit.or(task.time_limit);
         Ok(task)
     }
 
-    fn progress(&self, plan: &Plan, task: &Task, journal: &Journal) -> Progress {
-        match recall(journal, task.key) {
+    fn progress(&self, plan: &SweepPlan, task: &Task, journal: &Journal) -> Progress {
+        match Record::recall(journal, task.key) {
             Some(record) if task.doubts(&record, &plan.inputs) => Progress::InDoubt,
             Some(record) if self.accepts(task, &record) => Progress::Done,
             _ => Progress::ToDo,
@@ -89,13 +75,9 @@ impl Settings<'_> {
     }
 }
 
-fn recall(journal: &Journal, task: Key) -> Option<Record> {
-    serde_json::from_str(&journal.get(task)?).ok()
-}
-
 /// Lists the tasks as CSV, and gives their number and about how many bytes they would write.
 pub fn dry_run(
-    plan: &Plan,
+    plan: &SweepPlan,
     settings: &Settings,
     to: impl Write,
     control: &Control,
@@ -116,7 +98,7 @@ pub fn dry_run(
             },
             Err(error) => ("will fail", 0.0, error.to_string()),
         };
-        rows.write(leading_cells(plan, index).into_iter().chain([
+        rows.write(plan.leading_cells(index).into_iter().chain([
             task.game,
             state.to_owned(),
             bytes.to_string(),
@@ -127,21 +109,13 @@ pub fn dry_run(
     rows.flush().map(|()| totals)
 }
 
-/// The cells of the grid's names, and the verb.
-fn leading_cells(plan: &Plan, index: usize) -> Vec<String> {
-    let (job, point) = plan.point(index);
-    let job = &plan.jobs[job];
-    let cell = |name: &String| {
-        job.names
-            .iter()
-            .position(|own| own == name)
-            .map_or_else(String::new, |place| point[place].clone())
-    };
-    plan.names.iter().map(cell).chain([job.verb.clone()]).collect()
-}
-
-/// `keys` are those that [`Plan::check`] gave.
-pub fn run(plan: &Plan, keys: &[Key], settings: &Settings, control: &Control) -> Result<Tally> {
+/// `keys` are those that [`SweepPlan::check`] gave.
+pub fn run(
+    plan: &SweepPlan,
+    keys: &[Key],
+    settings: &Settings,
+    control: &Control,
+) -> Result<Tally> {
     let journal = Arc::new(Journal::open(settings.folder, settings.shard, control)?);
     // A run that writes no file there would otherwise leave a killed run's drafts.
     draft::clear_folder(&settings.folder.join("files"));
@@ -171,13 +145,14 @@ pub fn run(plan: &Plan, keys: &[Key], settings: &Settings, control: &Control) ->
         computed.fetch_add(1, Relaxed);
         journal.put(task.key, &serde_json::to_string(&record).map_err(Error::internal)?)
     };
-    let drive = || {
-        let taken = std::iter::repeat_with(|| next.fetch_add(1, Relaxed))
-            .take_while(|&place| place < own.len() && !failed.load(Relaxed));
-        taken
-            .inspect(|&place| control.report(place as u64, own.len() as u64))
-            .try_for_each(|place| do_one(own[place]))
-            .inspect_err(|_| failed.store(true, Relaxed))
+    let drive = || -> Result<()> {
+        while !failed.load(Relaxed) {
+            let place = next.fetch_add(1, Relaxed);
+            let Some(&index) = own.get(place) else { break };
+            control.report(place as u64, own.len() as u64);
+            do_one(index).inspect_err(|_| failed.store(true, Relaxed))?;
+        }
+        Ok(())
     };
     // Tasks are driven from threads outside rayon's pool. A small task runs on its driver; a large
     // one hands its parts to the pool, and never waits behind another task that it has stolen.
@@ -189,60 +164,6 @@ pub fn run(plan: &Plan, keys: &[Key], settings: &Settings, control: &Control) ->
         })
     })?;
     journal.sync()?;
-    Ok(Tally {
-        computed: computed.into_inner(),
-        ..write_tables(plan, settings, &own, keys, &journal)?
-    })
-}
-
-fn write_tables(
-    plan: &Plan,
-    &Settings { folder, shard, .. }: &Settings,
-    own: &[usize],
-    keys: &[Key],
-    journal: &Journal,
-) -> Result<Tally> {
-    let paths = ["results", "timings"].map(|stem| folder.join(shard.file(stem, "csv")));
-    let (mut results, mut timings) = (Output::create(&paths[0])?, Output::create(&paths[1])?);
-    let (mut tally, mut summary) =
-        (Tally { tasks: own.len(), ..Tally::default() }, Summary::new(plan));
-    {
-        let (mut results, mut timings) = (Rows::new(&mut results), Rows::new(&mut timings));
-        results.write(plan.names.iter().map(String::as_str).chain(COLUMNS))?;
-        timings.write(["task", "game", "seconds"])?;
-        for &index in own {
-            let record = recall(journal, keys[index])
-                .ok_or_else(|| Error::internal("a finished task is not in the journal"))?;
-            let (mut cells, game) = (leading_cells(plan, index), plan.game(index));
-            timings.write([&index.to_string(), &game, &record.seconds.to_string()])?;
-            cells.extend([game, record.status.name().to_owned()]);
-            cells.extend(COLUMNS[3..].iter().map(|column| record.cell(column).to_owned()));
-            results.write(&cells)?;
-            *[&mut tally.ok, &mut tally.timeout, &mut tally.failed][record.status as usize] += 1;
-            if record.status == Status::Ok && !record.cell("message").is_empty() {
-                tally.remarks.get_or_insert_with(|| (0, record.cell("message").to_owned())).0 += 1;
-            }
-            summary.add(index, cells);
-        }
-        results.flush()?;
-        timings.flush()?;
-    }
-    Manifest::withdraw(folder, shard);
-    results.finish()?;
-    timings.finish()?;
-    if shard == Shard::WHOLE {
-        write_file(&folder.join("report.html"), summary.report(&tally).to_html())?;
-    }
-    let identity =
-        keys.iter().fold(key(plan.names.iter().map(|name| name.as_bytes())), |all, one| {
-            key([&all.to_le_bytes()[..], &one.to_le_bytes()])
-        });
-    Manifest::write(
-        folder,
-        format!("{identity:032x}"),
-        shard,
-        Work::Sweep { tasks: plan.len() },
-        paths[0].metadata()?.len(),
-    )?;
-    Ok(tally)
+    let tally = tables::write(plan, keys, &journal, settings.folder, settings.shard)?;
+    Ok(Tally { computed: computed.into_inner(), ..tally })
 }

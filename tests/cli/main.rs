@@ -20,6 +20,7 @@ mod slow_puzzles;
 mod stopping;
 mod stored;
 mod sweep;
+mod swept_verbs;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};

@@ -19,6 +19,7 @@ const MAX_WRITTEN_TWICE: usize = 1 << 23;
 
 /// What `export` writes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[non_exhaustive]
 pub enum Target {
     /// nocomm's own game file (.json)
     Json,

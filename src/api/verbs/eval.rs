@@ -1,0 +1,218 @@
+//! `eval`: how one joint strategy does.
+
+use clap::Args;
+use num_traits::Signed;
+
+use crate::api::game::{Family, Files, Game};
+use crate::api::idle;
+use crate::api::options::{builders, options, whole, word};
+use crate::api::row::Row;
+use crate::api::verb::{Printed, Verb, remark_notes, text_row, to_json};
+use crate::base::control::Control;
+use crate::base::error::{ErrorKind, Locate, Result, require};
+use crate::base::exact::{grouped, readable, to_f64};
+use crate::base::outcome::{Evaluation, Strategy};
+use crate::chessboard::Decoder;
+use crate::sampling::check_rounds;
+
+/// The rounds that are played when a strategy cannot be evaluated exactly.
+const DEFAULT_ROUNDS: u64 = 1_000_000;
+/// The lost inputs that are shown to a person.
+const SHOWN: usize = 20;
+
+/// Whether [`Game::evaluate`] also plays random rounds.
+#[derive(Args, Clone, Debug, Default)]
+#[command(about = None, long_about = None)]
+#[non_exhaustive]
+pub struct EvalOptions {
+    /// Also play this many random rounds
+    #[arg(long, value_name = "N", value_parser = whole::<u64>)]
+    pub rounds: Option<u64>,
+    /// The seed of the draws
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    pub seed: u64,
+}
+
+options!(EvalOptions { "rounds" => rounds: whole::<u64>, "seed" => seed: whole::<u64> });
+
+builders!(EvalOptions { with_rounds(rounds: u64), with_seed(seed: u64) });
+
+#[derive(Args, Default)]
+pub struct StrategyAndOptions {
+    /// A file (JSON, or a line of answers per player), or riddler, sum, xor, constant or best
+    #[arg(long, value_name = "FILE|NAME")]
+    strategy: String,
+    #[command(flatten)]
+    options: EvalOptions,
+}
+
+options!(StrategyAndOptions {
+    "strategy" => strategy: word,
+    "rounds" => options.rounds: whole::<u64>,
+    "seed" => options.seed: whole::<u64>,
+});
+
+pub struct Evaluated {
+    evaluation: Evaluation,
+    /// Those of the evaluation's notes that are about the strategy.
+    on_strategy: Vec<String>,
+}
+
+impl Evaluated {
+    fn new(mut evaluation: Evaluation, on_strategy: Vec<String>) -> Self {
+        evaluation.notes.extend_from_slice(&on_strategy);
+        Self { evaluation, on_strategy }
+    }
+}
+
+impl Verb for StrategyAndOptions {
+    const NAME: &'static str = "eval";
+    const DRAWN: &'static [&'static str] = &["deviation", "value", "estimate"];
+
+    type Answer = Evaluated;
+
+    fn check(&self) -> Result<()> {
+        require!(
+            !self.strategy.is_empty(),
+            "eval needs a strategy: a file, or a name such as best"
+        );
+        Ok(())
+    }
+
+    fn input_files(&self) -> Vec<&str> {
+        if Game::is_strategy_name(&self.strategy) { vec![] } else { vec![&self.strategy] }
+    }
+
+    fn ask(&self, game: &Game, files: Files, control: &Control) -> Result<Evaluated> {
+        let (strategy, notes) = game.strategy_from(&self.strategy, files, control)?;
+        // The search for `best` may have used up the time.
+        control.check()?;
+        Ok(Evaluated::new(game.evaluate(&strategy, &self.options, control)?, notes))
+    }
+
+    fn json(answer: &Evaluated) -> Result<String> {
+        to_json(&answer.evaluation)
+    }
+
+    fn fill(&self, _: &Game, answer: Evaluated, row: &mut Row) -> Result<()> {
+        row.remark(&answer.on_strategy);
+        let Evaluation { value, estimate, .. } = answer.evaluation;
+        if let Some(value) = &value {
+            row.put_value(value);
+        }
+        let Some(estimate) = estimate else {
+            row.remark(&idle::seed(self.options.seed, self.options.rounds));
+            return Ok(());
+        };
+        row.put("estimate", to_f64(&estimate.rate));
+        row.put("low", estimate.low);
+        row.put("high", estimate.high);
+        if let Some(value) = value {
+            row.put("deviation", to_f64(&(value - estimate.rate).abs()));
+        }
+        Ok(())
+    }
+}
+
+impl Printed for StrategyAndOptions {
+    const ABOUT: &'static str = "One joint strategy: its exact value and the inputs that it loses";
+    const EXAMPLES: &'static str = "Examples:\n  nocomm eval hats --strategy riddler\n  nocomm eval chessboard --strategy xor --rounds 100000\n  nocomm solve chsh --json | nocomm eval chsh --strategy -";
+
+    /// A person is shown the exact value even if there was no time for the rounds.
+    fn ask_aloud(&self, game: &Game, control: &Control) -> Result<Evaluated> {
+        let (strategy, mut notes) = game.strategy_with_notes(&self.strategy, control)?;
+        let (evaluation, played) = game
+            .evaluate_then_play(&strategy, &self.options, control)
+            .at(&self.strategy)
+            // What was skipped may be why the strategy does not fit.
+            .inspect_err(|_| remark_notes(&notes, control))?;
+        match played {
+            Err(error) if error.kind() == ErrorKind::Stopped && evaluation.value.is_some() => {
+                notes.push("stopped before the rounds were played".to_owned());
+            }
+            other => other?,
+        }
+        Ok(Evaluated::new(evaluation, notes))
+    }
+
+    fn rows(game: &Game, Evaluated { evaluation, .. }: &Evaluated) -> Vec<Vec<String>> {
+        let value = match &evaluation.value {
+            Some(value) => format!("{}, exact", readable(value)),
+            None => "not computed".to_owned(),
+        };
+        let mut rows = vec![text_row("value", value), text_row("method", &evaluation.method)];
+        rows.extend(lost_rows(game, evaluation));
+        if let Some(estimate) = &evaluation.estimate {
+            let (rate, rounds) = (to_f64(&estimate.rate), grouped(estimate.rounds));
+            let interval = format!("95% interval {:.6} to {:.6}", estimate.low, estimate.high);
+            rows.push(text_row("estimate", format!("{rate:.6} over {rounds} rounds; {interval}")));
+        }
+        rows.extend(evaluation.notes.iter().map(|note| text_row("note", note)));
+        rows
+    }
+}
+
+fn lost_rows(game: &Game, evaluation: &Evaluation) -> Vec<Vec<String>> {
+    let Some(count) = &evaluation.lost_count else { return vec![] };
+    let shown = evaluation.lost.len().min(SHOWN);
+    if shown == 0 {
+        return vec![text_row("lost", grouped(count))];
+    }
+    let cut =
+        if *count > shown.into() { format!("the first {shown} of them, ") } else { String::new() };
+    let heading = format!("{}; {cut}as {}:", grouped(count), game.input_legend());
+    let mut rows = vec![text_row("lost", heading)];
+    for input in &evaluation.lost[..shown] {
+        rows.push(text_row("", Vec::from_iter(input.iter().map(usize::to_string)).join(" ")));
+    }
+    rows
+}
+
+impl Game {
+    /// One joint strategy's exact value and lost inputs, and an estimate if rounds are asked for.
+    pub fn evaluate(
+        &self,
+        strategy: &Strategy,
+        options: &EvalOptions,
+        control: &Control,
+    ) -> Result<Evaluation> {
+        let (evaluation, played) = self.evaluate_then_play(strategy, options, control)?;
+        played.map(|()| evaluation)
+    }
+
+    /// Also tells how the random rounds ended, as the exact value stands without them.
+    fn evaluate_then_play(
+        &self,
+        strategy: &Strategy,
+        options: &EvalOptions,
+        control: &Control,
+    ) -> Result<(Evaluation, Result<()>)> {
+        let seed = options.seed;
+        options.rounds.map(check_rounds).transpose()?;
+        let (mut evaluation, estimate) = match &self.family {
+            Family::Nonlocal(game) => (
+                game.evaluate(strategy)?,
+                options.rounds.map(|rounds| game.play(strategy, seed, rounds, control)),
+            ),
+            Family::Hats(game) => {
+                let evaluation = game.evaluate(strategy, control)?;
+                let rounds =
+                    options.rounds.or(evaluation.value.is_none().then_some(DEFAULT_ROUNDS));
+                (evaluation, rounds.map(|rounds| game.play(strategy, seed, rounds, control)))
+            }
+            Family::Chessboard(game) => {
+                let decoder = Decoder::from_strategy(game, strategy.clone())?;
+                (
+                    decoder.evaluate(game)?,
+                    options.rounds.map(|rounds| decoder.play(game, seed, rounds, control)),
+                )
+            }
+        };
+        evaluation.notes.extend_from_slice(&self.assumed);
+        if estimate.is_none() {
+            evaluation.notes.extend(idle::seed(seed, options.rounds));
+        }
+        let played = estimate.transpose().map(|estimate| evaluation.estimate = estimate);
+        Ok((evaluation, played))
+    }
+}

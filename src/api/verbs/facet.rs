@@ -1,0 +1,84 @@
+//! `facet`: whether an inequality is a facet of the local polytope.
+
+use clap::Args;
+
+use crate::api::game::{Files, Game};
+use crate::api::options::options;
+use crate::api::row::Row;
+use crate::api::verb::{Printed, Verb, remark_notes, text_row, to_json};
+use crate::base::control::Control;
+use crate::base::error::Result;
+use crate::nonlocal::{self, Facet};
+
+#[derive(Args, Default)]
+pub struct FacetOptions {}
+
+options!(FacetOptions {});
+
+impl Verb for FacetOptions {
+    const NAME: &'static str = "facet";
+    const COLUMNS: &'static [&'static str] = &["facet", "face_dimension", "polytope_dimension"];
+    const DRAWN: &'static [&'static str] = &["facet"];
+
+    type Answer = Facet;
+
+    fn ask(&self, game: &Game, _: Files, control: &Control) -> Result<Facet> {
+        game.facet(control)
+    }
+
+    fn json(face: &Facet) -> Result<String> {
+        to_json(face)
+    }
+
+    fn fill(&self, _: &Game, face: Facet, row: &mut Row) -> Result<()> {
+        row.remark(&face.notes);
+        if face.is_finished {
+            row.put("facet", face.facet);
+        }
+        row.put("face_dimension", face.face_dimension);
+        row.put("polytope_dimension", face.polytope_dimension);
+        row.put("proved", face.proved);
+        row.is_settled = face.is_finished;
+        Ok(())
+    }
+}
+
+impl Printed for FacetOptions {
+    const ABOUT: &'static str =
+        "Whether an inequality is a facet of the local polytope, by exact rank";
+    const EXAMPLES: &'static str = "Example:\n  nocomm facet i3322";
+
+    fn ask_aloud(&self, game: &Game, control: &Control) -> Result<Facet> {
+        let face = game.facet(control)?;
+        remark_notes(&face.notes, control);
+        Ok(face)
+    }
+
+    fn rows(_: &Game, face: &Facet) -> Vec<Vec<String>> {
+        let answer = if face.facet { "yes" } else { "no" };
+        let verdict = match (face.is_finished, face.proved) {
+            (false, _) => "unknown".to_owned(),
+            (true, false) => {
+                format!("{answer} for the rounded weights; unknown for the exact ones")
+            }
+            (true, true) => format!("{answer}, proved"),
+        };
+        let dimensions = format!(
+            "the optimal strategies span {}{} of the polytope's {}",
+            if face.is_finished { "" } else { "at least " },
+            face.face_dimension,
+            face.polytope_dimension
+        );
+        vec![text_row("facet", verdict), text_row("dimensions", dimensions)]
+    }
+}
+
+impl Game {
+    /// Whether the inequality is a facet of the local polytope, by exact arithmetic.
+    pub fn facet(&self, control: &Control) -> Result<Facet> {
+        let game = self.nonlocal("the facet test")?;
+        let mut face = nonlocal::facet(game, &nonlocal::Tuning::default(), control)?;
+        face.notes.extend_from_slice(&self.assumed);
+        Ok(face)
+    }
+}
