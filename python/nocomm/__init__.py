@@ -5,37 +5,49 @@
 Fraction(8, 9)
 
 Every function takes a `Game`, a built-in name, a path, an array of coefficients, or toqito's
-`(prob_mat, pred_mat)`. Bad input raises `ValueError`, with the command line's message.
+`(prob_mat, pred_mat)`. `threads` is 0 for every core. Bad input raises `ValueError`, with the
+command line's message.
 """
 
+from ._chessboard import chessboard_decode, chessboard_encode, chessboard_messages
+from ._export import export
 from ._game import Game
 from ._matrix import heatmap, matrix, matrix_blocks, matrix_labels
 from ._native import __version__
-from ._results import Estimate, Evaluation, Facet, Heatmap, PValue, Solution
-from ._verbs import census, evaluate, facet, no_signalling_value, pvalue, rounds_needed, solve
+from ._results import Estimate, Evaluation, Facet, HatNumber, Heatmap, Messages, PValue, Solution
+from ._verbs import census, evaluate, facet, hat_number, no_signalling_value, optima, pvalue, rounds_needed, solve
 
 __all__ = [
     "Estimate",
     "Evaluation",
     "Facet",
     "Game",
+    "HatNumber",
     "Heatmap",
+    "Messages",
     "PValue",
     "Solution",
     "__version__",
     "census",
+    "chessboard_decode",
+    "chessboard_encode",
+    "chessboard_messages",
     "evaluate",
+    "export",
     "facet",
+    "hat_number",
     "heatmap",
     "matrix",
     "matrix_blocks",
     "matrix_labels",
     "no_signalling_value",
+    "optima",
     "pvalue",
     "rounds_needed",
     "solve",
 ]
 
 # Pickles then name the package, not the private module that a class happens to be in.
-for _public in (Estimate, Evaluation, Facet, Game, Heatmap, PValue, Solution):
-    _public.__module__ = __name__
+for _name in __all__:
+    if isinstance(globals()[_name], type):
+        globals()[_name].__module__ = __name__

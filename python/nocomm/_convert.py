@@ -1,16 +1,22 @@
 """Python values to and from the text and bytes that the native module takes."""
 
+from collections.abc import Mapping
 from decimal import Decimal
 from fractions import Fraction
+from os import PathLike, fspath
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 Settings = list[tuple[str, str]]
 Numbers = tuple[tuple[int, ...], bytes, int] | tuple[tuple[int, ...], list[str]]
+Result = TypeVar("Result")
 
 
 def _text(value: object) -> str:
+    if isinstance(value, PathLike):
+        return str(fspath(value))
     if isinstance(value, range) and value.step == 1:
         return f"{value.start}..{value.stop}"
     if isinstance(value, (list, tuple)):
@@ -44,3 +50,19 @@ def integer(text: str) -> int:
 def fraction(text: str) -> Fraction:
     top, _, bottom = text.partition("/")
     return Fraction(integer(top), integer(bottom or "1"))
+
+
+def result(kind: type[Result], keys: Mapping[str, Any]) -> Result:
+    """The dataclass `kind` from the keys of a JSON result. Keys that it does not know are left out."""
+    fields = vars(kind)["__dataclass_fields__"]
+    known = {key: value for key, value in keys.items() if key in fields}
+    for key in known.keys() & _CONVERSIONS.keys():
+        if known[key] is not None:
+            known[key] = _CONVERSIONS[key](known[key])
+    if "notes" in known and fields["notes"].default == ():
+        known["notes"] = tuple(known["notes"])
+    return kind(**known)
+
+
+# The keys under which JSON has an exact number as text.
+_CONVERSIONS = {"value": fraction, "bound": fraction, "rate": fraction, "optimal_count": integer, "lost_count": integer}

@@ -5,26 +5,46 @@ from __future__ import annotations
 import os
 import warnings
 from collections.abc import Callable, Sequence
+from fractions import Fraction
 from typing import Any
 
-from numpy.typing import ArrayLike
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._convert import numbers, settings
+from ._convert import integer, numbers
+from ._options import Answers, GameOptions, Notation
 
 
 class Game:
     """A nonlocal game, a hat game or the chessboard.
 
-    Every constructor takes the command line's game options as keywords: `repeat`, `minimize`,
-    `notation`, `axes`, `answers` and `array`.
+    The constructors take these game options, and so does every function that takes a game:
+
+        repeat      play this many copies of a nonlocal game at once
+        minimize    look for the least value
+        notation    how a table of coefficients is to be read
+        axes        the order of an array's axes, such as "abxy" or "xyab"
+        answers     each player's number of answers, such as [3, 3]; or each question's, such as [[3, 2], [2, 2]]
+        array       the array to take from a .npz or .mat file; or two, the distribution and the payoffs
     """
 
     __slots__ = ("_game",)
 
-    def __init__(self, spec: str | os.PathLike[str], **options: object) -> None:
+    def __init__(
+        self,
+        spec: str | os.PathLike[str],
+        *,
+        repeat: int | None = None,
+        minimize: bool = False,
+        notation: Notation | None = None,
+        axes: str | None = None,
+        answers: Answers | None = None,
+        array: str | Sequence[str] | None = None,
+    ) -> None:
         """A built-in game such as `"cglmp:d=4"`, or the game in a file."""
-        self._game = _native.Game.open(os.fspath(spec), settings(**options))
+        options = GameOptions(repeat, minimize, notation, axes, answers, array)
+        self._game = _native.Game.open(os.fspath(spec), options.settings())
 
     @classmethod
     def _wrap(cls, native: _native.Game) -> Game:
@@ -33,14 +53,37 @@ class Game:
         return game
 
     @classmethod
-    def from_array(cls, coefficients: ArrayLike, **options: object) -> Game:
+    def from_array(
+        cls,
+        coefficients: ArrayLike,
+        *,
+        repeat: int | None = None,
+        minimize: bool = False,
+        notation: Notation | None = None,
+        axes: str | None = None,
+        answers: Answers | None = None,
+        array: str | Sequence[str] | None = None,
+    ) -> Game:
         """A Bell inequality: `coefficients[a, b, x, y]`, or a table with its `notation`."""
-        return cls._wrap(_native.Game.from_arrays(None, numbers(coefficients), settings(**options)))
+        options = GameOptions(repeat, minimize, notation, axes, answers, array)
+        return cls._wrap(_native.Game.from_arrays(None, numbers(coefficients), options.settings()))
 
     @classmethod
-    def from_toqito(cls, prob_mat: ArrayLike, pred_mat: ArrayLike, **options: object) -> Game:
+    def from_toqito(
+        cls,
+        prob_mat: ArrayLike,
+        pred_mat: ArrayLike,
+        *,
+        repeat: int | None = None,
+        minimize: bool = False,
+        notation: Notation | None = None,
+        axes: str | None = None,
+        answers: Answers | None = None,
+        array: str | Sequence[str] | None = None,
+    ) -> Game:
         """A distribution `prob_mat[x, y]` with payoffs `pred_mat[a, b, x, y]`, for any number of players."""
-        return cls._wrap(_native.Game.from_arrays(numbers(prob_mat), numbers(pred_mat), settings(**options)))
+        options = GameOptions(repeat, minimize, notation, axes, answers, array)
+        return cls._wrap(_native.Game.from_arrays(numbers(prob_mat), numbers(pred_mat), options.settings()))
 
     @classmethod
     def from_predicate(
@@ -49,7 +92,12 @@ class Game:
         questions: Sequence[int],
         answers: Sequence[int | Sequence[int]],
         distribution: ArrayLike | None = None,
-        **options: object,
+        *,
+        repeat: int | None = None,
+        minimize: bool = False,
+        notation: Notation | None = None,
+        axes: str | None = None,
+        array: str | Sequence[str] | None = None,
     ) -> Game:
         """The game that is won when `win(a, b, x, y)`: all answers, then all questions.
 
@@ -59,16 +107,40 @@ class Game:
         if len(questions) != len(answers) or [len(own) for own in each] != list(questions):
             raise ValueError("answers must give each player a number, or a list with one number per question")
         shares = None if distribution is None else numbers(distribution)
-        return cls._wrap(_native.Game.from_predicate(win, [list(own) for own in each], shares, settings(**options)))
+        options = GameOptions(repeat, minimize, notation, axes, None, array)
+        return cls._wrap(_native.Game.from_predicate(win, [list(own) for own in each], shares, options.settings()))
 
     @property
     def name(self) -> str:
+        """The name or file that the game was opened by."""
         return self._game.name()
 
     @property
     def notes(self) -> list[str]:
         """What was rounded or assumed in reading the game."""
         return self._game.notes()
+
+    @property
+    def questions(self) -> list[int]:
+        """Each player's number of questions, in a nonlocal game."""
+        return [len(own) for own in self.answers]
+
+    @property
+    def answers(self) -> list[list[int]]:
+        """`answers[player][question]` is a number of answers, in a nonlocal game."""
+        return self._game.answers()
+
+    def coefficients(self, *, exact: bool = False) -> NDArray[Any]:
+        """A nonlocal game's weights `[a, b, x, y]`, as floats, or as `Fraction`s if `exact`.
+
+        They include the probabilities of the questions. A question with fewer answers than the most
+        repeats its last one, which changes no value.
+        """
+        shape, numerators, text = self._game.coefficients()
+        denominator = integer(text)
+        if exact:
+            return np.array([Fraction(top, denominator) for top in numerators], dtype=object).reshape(shape)
+        return np.array([top / denominator for top in numerators]).reshape(shape)
 
     def __repr__(self) -> str:
         return f"<nocomm.Game {self.name}>"
@@ -83,17 +155,17 @@ class Game:
 GameLike = Game | str | os.PathLike[str] | tuple[ArrayLike, ArrayLike] | ArrayLike
 
 
-def native(game: Any, options: dict[str, object]) -> _native.Game:
+def native(game: Any, options: GameOptions) -> _native.Game:
     """A `Game`, a name or path, toqito's pair of arrays, or one array of coefficients."""
     if isinstance(game, Game):
-        if options:
-            raise TypeError(f"unexpected {', '.join(options)}: game options go where the Game is made")
+        if given := [key for key, _ in options.settings()]:
+            raise TypeError(f"unexpected {', '.join(given)}: game options go where the Game is made")
         return game._game
     if isinstance(game, (str, os.PathLike)):
-        return _native.Game.open(os.fspath(game), settings(**options))
-    if isinstance(game, tuple) and len(game) == 2 and "notation" not in options:
-        return Game.from_toqito(game[0], game[1], **options)._game
-    return Game.from_array(game, **options)._game
+        return _native.Game.open(os.fspath(game), options.settings())
+    if isinstance(game, tuple) and len(game) == 2 and options.notation is None:
+        return _native.Game.from_arrays(numbers(game[0]), numbers(game[1]), options.settings())
+    return _native.Game.from_arrays(None, numbers(game), options.settings())
 
 
 def warn_of_notes(game: _native.Game, depth: int = 1) -> _native.Game:

@@ -1,23 +1,22 @@
 """The value of every pair of strategies."""
 
-from collections.abc import Iterator
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Sequence
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._convert import settings
 from ._game import GameLike, native, warn_of_notes
+from ._options import Answers, Cells, Draws, GameOptions, MatrixOptions, Notation
 from ._results import Heatmap
 
-Cells = Literal["rate", "wins", "flips"]
-_MATRIX_OPTIONS = ("rounds", "seed", "draws", "rows", "cols", "family", "strategy", "cells")
 
-
-def _open(game: GameLike, options: dict[str, object]) -> _native.Matrix:
-    own = {key: options.pop(key, None) for key in _MATRIX_OPTIONS}
-    return warn_of_notes(native(game, options), depth=2).matrix(settings(**own))
+def _open(game: GameLike, options: GameOptions, own: MatrixOptions) -> _native.Matrix:
+    return warn_of_notes(native(game, options), depth=2).matrix(own.settings())
 
 
 def _block(matrix: _native.Matrix, start: int, end: int, cells: Cells, threads: int) -> NDArray[Any]:
@@ -25,29 +24,97 @@ def _block(matrix: _native.Matrix, start: int, end: int, cells: Cells, threads: 
     return np.frombuffer(data, np.float64 if cells == "rate" else np.int64).reshape(end - start, -1)
 
 
-def matrix(game: GameLike, *, cells: Cells = "rate", threads: int = 0, **options: object) -> NDArray[Any]:
+def matrix(
+    game: GameLike,
+    *,
+    cells: Cells = "rate",
+    rounds: int | None = None,
+    seed: int = 0,
+    draws: Draws | None = None,
+    rows: range | str | None = None,
+    cols: range | str | None = None,
+    family: str | None = None,
+    strategy: str | os.PathLike[str] | None = None,
+    threads: int = 0,
+    repeat: int | None = None,
+    minimize: bool = False,
+    notation: Notation | None = None,
+    axes: str | None = None,
+    answers: Answers | None = None,
+    array: str | Sequence[str] | None = None,
+) -> NDArray[Any]:
     """Rates as floats, or with `cells="wins"` exact counts. The first player gives the rows.
 
-    The options are those of the command line: `rounds`, `seed`, `draws`, `family`, `rows` and
-    `cols` (each a `range`), `strategy` for the chessboard, and the game options.
+        cells       "rate", "wins", or for the chessboard "flips"
+        rounds      estimate each cell from this many random rounds, drawn from `seed`
+        draws       whether the cells share their drawn questions; by default they do
+        rows, cols  only these strategies
+        family      the strategies of each side: "full", or for hats also "affine"
+        strategy    for the chessboard, the decoder whose boards and targets are tabled
+
+    `help(nocomm.Game)` explains the game options.
     """
-    opened = _open(game, {"cells": cells, **options})
+    own = MatrixOptions(cells, rounds, seed, draws, rows, cols, family, strategy)
+    opened = _open(game, GameOptions(repeat, minimize, notation, axes, answers, array), own)
     return _block(opened, 0, opened.shape()[0], cells, threads)
 
 
 def matrix_blocks(
-    game: GameLike, *, block_rows: int | None = None, cells: Cells = "rate", threads: int = 0, **options: object
+    game: GameLike,
+    *,
+    block_rows: int | None = None,
+    cells: Cells = "rate",
+    rounds: int | None = None,
+    seed: int = 0,
+    draws: Draws | None = None,
+    rows: range | str | None = None,
+    cols: range | str | None = None,
+    family: str | None = None,
+    strategy: str | os.PathLike[str] | None = None,
+    threads: int = 0,
+    repeat: int | None = None,
+    minimize: bool = False,
+    notation: Notation | None = None,
+    axes: str | None = None,
+    answers: Answers | None = None,
+    array: str | Sequence[str] | None = None,
 ) -> Iterator[NDArray[Any]]:
-    """The same matrix, some whole rows at a time: by default about 32 MB of them."""
-    opened = _open(game, {"cells": cells, **options})
+    """The same matrix, some whole rows at a time: by default about 32 MB of them.
+
+    `help(nocomm.matrix)` explains the other options.
+    """
+    own = MatrixOptions(cells, rounds, seed, draws, rows, cols, family, strategy)
+    opened = _open(game, GameOptions(repeat, minimize, notation, axes, answers, array), own)
     height, width = opened.shape()
     step = max(1, block_rows or 2**22 // width)
     return (_block(opened, start, min(start + step, height), cells, threads) for start in range(0, height, step))
 
 
-def matrix_labels(game: GameLike, **options: object) -> tuple[list[str], list[str]]:
-    """The names of the matrix's row and column strategies, such as `A013`."""
-    return _open(game, options).labels()
+def matrix_labels(
+    game: GameLike,
+    *,
+    cells: Cells = "rate",
+    rounds: int | None = None,
+    seed: int = 0,
+    draws: Draws | None = None,
+    rows: range | str | None = None,
+    cols: range | str | None = None,
+    family: str | None = None,
+    strategy: str | os.PathLike[str] | None = None,
+    repeat: int | None = None,
+    minimize: bool = False,
+    notation: Notation | None = None,
+    axes: str | None = None,
+    answers: Answers | None = None,
+    array: str | Sequence[str] | None = None,
+) -> tuple[list[str], list[str]]:
+    """The names of the matrix's row and column strategies, such as `A013`.
+
+    `help(nocomm.matrix)` explains the other options.
+    """
+    own = MatrixOptions(cells, rounds, seed, draws, rows, cols, family, strategy)
+    opened = _open(game, GameOptions(repeat, minimize, notation, axes, answers, array), own)
+    return opened.labels()
 
 
 def heatmap(
@@ -55,10 +122,28 @@ def heatmap(
     *,
     bin: Literal["mean", "max"] = "mean",
     format: Literal["png", "svg"] = "png",
+    cells: Cells = "rate",
+    rounds: int | None = None,
+    seed: int = 0,
+    draws: Draws | None = None,
+    rows: range | str | None = None,
+    cols: range | str | None = None,
+    family: str | None = None,
+    strategy: str | os.PathLike[str] | None = None,
     threads: int = 0,
-    **options: object,
+    repeat: int | None = None,
+    minimize: bool = False,
+    notation: Notation | None = None,
+    axes: str | None = None,
+    answers: Answers | None = None,
+    array: str | Sequence[str] | None = None,
 ) -> Heatmap:
-    """The matrix as a picture; cells that share a pixel are combined by `bin`."""
+    """The matrix as a picture; cells that share a pixel are combined by `bin`.
+
+    `help(nocomm.matrix)` explains the other options.
+    """
     if bin not in ("mean", "max") or format not in ("png", "svg"):
         raise ValueError("bin is 'mean' or 'max', and format is 'png' or 'svg'")
-    return Heatmap(_open(game, options).heatmap(bin == "max", format == "svg", threads), format)
+    own = MatrixOptions(cells, rounds, seed, draws, rows, cols, family, strategy)
+    opened = _open(game, GameOptions(repeat, minimize, notation, axes, answers, array), own)
+    return Heatmap(opened.heatmap(bin == "max", format == "svg", threads), format)

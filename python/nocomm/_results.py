@@ -4,13 +4,15 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 
 @dataclass(frozen=True)
 class Solution:
     """The best strategy found. `value` is what it reaches, and `bound` what none can beat.
 
-    `proved` says that the two meet, and that no count rests on the ties of rounded floats.
+    `proved` says that the two meet, and that no count rests on the ties of rounded floats. `plan` is how the
+    solver went about it, if `explain` was set.
     """
 
     value: Fraction
@@ -21,6 +23,7 @@ class Solution:
     sure_win: bool | None = None
     reason: str | None = None
     notes: list[str] = field(default_factory=list)
+    plan: dict[str, Any] | None = None
 
 
 @dataclass(frozen=True)
@@ -74,6 +77,33 @@ class Facet:
 
     def __bool__(self) -> bool:
         return bool(self.facet)
+
+
+@dataclass(frozen=True)
+class HatNumber:
+    """Proved bounds on a graph's hat guessing number; `proved` says that they meet.
+
+    `win` is why `lower` colours win, and `loss` why one more than `upper` lose. `strategy` has the
+    tables with which `players` win, in the game among them alone.
+    """
+
+    lower: int
+    upper: int
+    proved: bool
+    win: str
+    loss: str
+    players: list[int]
+    strategy: list[list[int]]
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Messages:
+    """Proved bounds on the most messages that one flip surely gets through; `proved` says that they meet."""
+
+    lower: int
+    upper: int
+    proved: bool
 
 
 @dataclass(frozen=True)

@@ -1,23 +1,28 @@
-"""Solving, counting and evaluating, and the questions that follow a value."""
+"""The questions that can be asked of a game."""
+
+from __future__ import annotations
 
 import json
 import math
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
-from typing import Any
+from typing import Any, Literal
 
-from ._convert import fraction, integer, settings
+from . import _native
+from ._convert import fraction, integer, result, settings
 from ._game import GameLike, native, warn_of_notes
-from ._results import Estimate, Evaluation, Facet, PValue, Solution
+from ._options import Answers, GameOptions, Notation
+from ._results import Estimate, Evaluation, Facet, HatNumber, PValue, Solution
+
+# The most optima that are fetched at once.
+_MAX_BATCH = 256
 
 
-def _fields(text: str) -> dict[str, Any]:
-    fields: dict[str, Any] = json.loads(text)
-    for key in ("value", "bound", "optimal_count", "lost_count"):
-        if fields.get(key) is not None:
-            fields[key] = integer(fields[key]) if key.endswith("count") else fraction(fields[key])
-    return fields
+def _ask(game: _native.Game, verb: str, threads: int, **options: object) -> dict[str, Any]:
+    """What the command line's `verb` prints with `--json`."""
+    keys: dict[str, Any] = json.loads(game.ask(verb, settings(**options), threads))
+    return keys
 
 
 def solve(
@@ -27,18 +32,97 @@ def solve(
     sure_win: bool = False,
     time_limit: float | None = None,
     symmetry: bool = True,
+    explain: bool = False,
+    method: Literal["enumeration", "elimination", "rotations", "suffixes"] | None = None,
+    plan: Mapping[str, Any] | str | os.PathLike[str] | None = None,
     threads: int = 0,
-    **options: object,
+    repeat: int | None = None,
+    minimize: bool = False,
+    notation: Notation | None = None,
+    axes: str | None = None,
+    answers: Answers | None = None,
+    array: str | Sequence[str] | None = None,
 ) -> Solution:
-    """The best value, and a strategy that reaches it; at `time_limit` seconds, the best so far and a bound."""
-    own = settings(count=count, sure_win=sure_win, time_limit=time_limit, no_symmetry=not symmetry)
-    return Solution(**_fields(native(game, options).solve(own, threads)))
+    """The best value, and a strategy that reaches it.
+
+        count       also count the optimal joint strategies
+        sure_win    decide whether some strategy wins every input
+        time_limit  after this many seconds, give the best strategy so far and a bound
+        symmetry    False uses no symmetry, merges no answers and splits no parts
+        explain     put the solver's plan in the result
+        method      solve a nonlocal game by this method, instead of the one that looks fastest
+        plan        follow a plan: a `Solution.plan`, its JSON, or a file
+
+    `help(nocomm.Game)` explains the game options.
+    """
+    opened = native(game, GameOptions(repeat, minimize, notation, axes, answers, array))
+    keys = _ask(
+        opened,
+        "solve",
+        threads,
+        count=count,
+        sure_win=sure_win,
+        time_limit=time_limit,
+        no_symmetry=not symmetry,
+        explain=explain,
+        method=method,
+        plan=json.dumps(dict(plan)) if isinstance(plan, Mapping) else plan,
+    )
+    return result(Solution, keys)
 
 
-def census(game: GameLike, *, family: str | None = None, threads: int = 0, **options: object) -> dict[Fraction, int]:
-    """How many joint strategies have each value, in ascending order of value."""
-    counts = warn_of_notes(native(game, options)).census(settings(family=family), threads)
-    return {fraction(value): integer(count) for value, count in counts}
+def optima(
+    game: GameLike,
+    *,
+    threads: int = 0,
+    repeat: int | None = None,
+    minimize: bool = False,
+    notation: Notation | None = None,
+    axes: str | None = None,
+    answers: Answers | None = None,
+    array: str | Sequence[str] | None = None,
+) -> Iterator[list[list[int]]]:
+    """Every optimal joint strategy of a nonlocal game, always in the same order, found as they are asked for.
+
+    `help(nocomm.Game)` explains the game options.
+    """
+    opened = warn_of_notes(native(game, GameOptions(repeat, minimize, notation, axes, answers, array)))
+    return _in_batches(opened.optima(threads))
+
+
+def _in_batches(source: _native.Optima) -> Iterator[list[list[int]]]:
+    # The batches start small, so that the first strategy does not wait for later ones.
+    size = 1
+    while batch := source.take(size):
+        yield from batch
+        size = min(2 * size, _MAX_BATCH)
+
+
+def census(
+    game: GameLike,
+    *,
+    family: str | None = None,
+    symmetry: bool = True,
+    time_limit: float | None = None,
+    threads: int = 0,
+    repeat: int | None = None,
+    minimize: bool = False,
+    notation: Notation | None = None,
+    axes: str | None = None,
+    answers: Answers | None = None,
+    array: str | Sequence[str] | None = None,
+) -> dict[Fraction, int]:
+    """How many joint strategies have each value, in ascending order of value.
+
+        family      the strategies to count: "full", or for hats also "affine"
+        symmetry    False uses no symmetry of a nonlocal game
+        time_limit  raise `TimeoutError` after this many seconds
+
+    `help(nocomm.Game)` explains the game options.
+    """
+    opened = warn_of_notes(native(game, GameOptions(repeat, minimize, notation, axes, answers, array)))
+    keys = _ask(opened, "census", threads, family=family, no_symmetry=not symmetry, time_limit=time_limit)
+    return {fraction(value): integer(count) for value, count in keys["counts"]}
 
 
 def evaluate(
@@ -48,27 +132,30 @@ def evaluate(
     rounds: int | None = None,
     seed: int = 0,
     threads: int = 0,
-    **options: object,
+    repeat: int | None = None,
+    minimize: bool = False,
+    notation: Notation | None = None,
+    axes: str | None = None,
+    answers: Answers | None = None,
+    array: str | Sequence[str] | None = None,
 ) -> Evaluation:
-    """One joint strategy: a table per player, a `Solution`, a name such as `"riddler"`, or a file."""
-    opened = native(game, options)
+    """One joint strategy's exact value, and the inputs that it loses.
+
+        strategy    a table per player, a `Solution`, a name such as "riddler", or a file
+        rounds      also play this many random rounds, drawn from `seed`
+
+    `help(nocomm.Game)` explains the game options.
+    """
+    opened = native(game, GameOptions(repeat, minimize, notation, axes, answers, array))
     notes: list[str] = []
     if isinstance(strategy, (str, os.PathLike)):
         strategy, notes = opened.strategy(os.fspath(strategy))
     tables = strategy.strategy if isinstance(strategy, Solution) else strategy
-    fields = _fields(opened.evaluate(tables, settings(rounds=rounds, seed=seed), threads))
-    if estimate := fields.get("estimate"):
-        fields["estimate"] = Estimate(**{**estimate, "rate": fraction(estimate["rate"])})
-    fields["notes"] = fields.get("notes", []) + notes
-    return Evaluation(**fields)
-
-
-def _p_value(text: str) -> PValue:
-    fields = _fields(text)
-    if fields["log10_p"] is None:
-        fields["log10_p"] = -math.inf
-    notes = tuple(fields.pop("notes", ()))
-    return PValue(**fields, notes=notes)
+    keys = json.loads(opened.evaluate(tables, settings(rounds=rounds, seed=seed), threads))
+    if estimate := keys.get("estimate"):
+        keys["estimate"] = result(Estimate, estimate)
+    keys["notes"] = keys.get("notes", []) + notes
+    return result(Evaluation, keys)
 
 
 def pvalue(
@@ -77,31 +164,96 @@ def pvalue(
     rounds: int | None = None,
     *,
     counts: str | os.PathLike[str] | None = None,
-    **options: object,
+    time_limit: float | None = None,
+    threads: int = 0,
+    repeat: int | None = None,
+    minimize: bool = False,
+    notation: Notation | None = None,
+    axes: str | None = None,
+    answers: Answers | None = None,
+    array: str | Sequence[str] | None = None,
 ) -> PValue:
-    """The probability that classical players do as well: from `wins` and `rounds`, or a CSV of `counts`."""
-    if counts is not None and wins is None and rounds is None:
-        return _p_value(native(game, options).p_value_of_counts(counts))
-    if counts is None and wins is not None and rounds is not None:
-        return _p_value(native(game, options).p_value_of_score(wins, rounds))
-    raise TypeError("give wins and rounds, or counts")
+    """The probability that classical players do as well as an experiment did.
+
+        wins, rounds  the experiment's score
+        counts        in their place, a CSV file with a header such as x,y,a,b,count
+        time_limit    use the bound that is proved after this many seconds; the p-value stays valid
+
+    `help(nocomm.Game)` explains the game options.
+    """
+    if not (wins is None) == (rounds is None) == (counts is not None):
+        raise TypeError("give wins and rounds, or counts")
+    opened = native(game, GameOptions(repeat, minimize, notation, axes, answers, array))
+    keys = _ask(opened, "pvalue", threads, wins=wins, rounds=rounds, counts=counts, time_limit=time_limit)
+    # JSON has no infinity, so the logarithm of 0 arrives as null.
+    if keys["log10_p"] is None:
+        keys["log10_p"] = -math.inf
+    return result(PValue, keys)
 
 
 def rounds_needed(
-    game: GameLike, p: float | Fraction | str, rate: float | Fraction | str = 1, **options: object
+    game: GameLike,
+    p: float | Fraction | str,
+    rate: float | Fraction | str = 1,
+    *,
+    threads: int = 0,
+    repeat: int | None = None,
+    minimize: bool = False,
+    notation: Notation | None = None,
+    axes: str | None = None,
+    answers: Answers | None = None,
+    array: str | Sequence[str] | None = None,
 ) -> int:
-    """The fewest rounds that reach the p-value `p` when the share `rate` of them is won."""
-    exact = [str(Fraction(str(number))) for number in (p, rate)]
-    return _p_value(warn_of_notes(native(game, options)).rounds_needed(*exact)).rounds
+    """The fewest rounds that reach the p-value `p` when the share `rate` of them is won.
+
+    `help(nocomm.Game)` explains the game options.
+    """
+    opened = warn_of_notes(native(game, GameOptions(repeat, minimize, notation, axes, answers, array)))
+    return int(_ask(opened, "pvalue", threads, target_p=p, rate=rate)["rounds"])
 
 
-def facet(game: GameLike, *, time_limit: float | None = None, **options: object) -> Facet:
-    """Whether the inequality is a facet of the local polytope, by exact rank."""
-    fields = json.loads(native(game, options).facet(time_limit))
-    notes = tuple(fields.pop("notes", ()))
-    return Facet(**fields, notes=notes)
+def facet(
+    game: GameLike,
+    *,
+    time_limit: float | None = None,
+    threads: int = 0,
+    repeat: int | None = None,
+    minimize: bool = False,
+    notation: Notation | None = None,
+    axes: str | None = None,
+    answers: Answers | None = None,
+    array: str | Sequence[str] | None = None,
+) -> Facet:
+    """Whether the inequality is a facet of the local polytope, by exact rank.
+
+    After `time_limit` seconds the answer is None. `help(nocomm.Game)` explains the game options.
+    """
+    opened = native(game, GameOptions(repeat, minimize, notation, axes, answers, array))
+    return result(Facet, _ask(opened, "facet", threads, time_limit=time_limit))
 
 
-def no_signalling_value(game: GameLike, **options: object) -> float:
-    """The best value of any no-signalling box. It is numerical, not exact."""
-    return warn_of_notes(native(game, options)).no_signalling_value()
+def no_signalling_value(
+    game: GameLike,
+    *,
+    time_limit: float | None = None,
+    repeat: int | None = None,
+    minimize: bool = False,
+    notation: Notation | None = None,
+    axes: str | None = None,
+    answers: Answers | None = None,
+    array: str | Sequence[str] | None = None,
+) -> float:
+    """The best value of any no-signalling box. It is numerical, not exact.
+
+    After `time_limit` seconds it raises `TimeoutError`. `help(nocomm.Game)` explains the game options.
+    """
+    opened = warn_of_notes(native(game, GameOptions(repeat, minimize, notation, axes, answers, array)))
+    return float(_ask(opened, "no-signalling", 0, time_limit=time_limit)["value"])
+
+
+def hat_number(game: GameLike, *, time_limit: float = 60, threads: int = 0) -> HatNumber:
+    """The most colours with which a hat game's graph has a sure win, as for "hats:graph=C5".
+
+    The game's own colours play no part. After `time_limit` seconds the bounds may differ.
+    """
+    return result(HatNumber, _ask(native(game, GameOptions()), "hat-number", threads, time_limit=time_limit))

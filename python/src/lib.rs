@@ -1,15 +1,16 @@
 //! The native half of the Python package. Options come in as text and results go out as JSON or
-//! raw bytes; `nocomm/__init__.py` gives them their Python types.
+//! raw bytes; the Python half gives them their Python types.
 
 mod running;
 
-use std::time::Duration;
+use std::path::PathBuf;
+use std::sync::Mutex;
 
-use nocomm::{Array, Bin, Experiment, Options, Strategy};
+use nocomm::{Array, Bin, Chessboard, Control, Options, Strategy};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyByteArray, PyBytes};
-use running::{raise, run, run_briefly_first};
+use running::{raise, run, run_briefly_first, run_under};
 
 type Settings = Vec<(String, String)>;
 
@@ -122,24 +123,42 @@ impl Game {
         self.0.notes()
     }
 
-    fn solve(&self, py: Python, settings: Settings, threads: usize) -> PyResult<String> {
-        let options = options(settings)?;
-        json(&run_briefly_first(py, threads, |control| self.0.solve(&options, control))?)
+    /// Any verb, by its name.
+    fn ask(&self, py: Python, verb: &str, settings: Settings, threads: usize) -> PyResult<String> {
+        let options = Vec::from_iter(settings.iter().map(|(key, text)| (&**key, &**text)));
+        run_briefly_first(py, threads, |control| self.0.ask(verb, &options, control))
     }
 
-    fn census(
+    fn answers(&self) -> PyResult<Vec<Vec<usize>>> {
+        Ok(self.0.shape().map_err(raise)?.answers)
+    }
+
+    /// The shape, the numerators and their denominator.
+    fn coefficients(&self, py: Python) -> PyResult<(Vec<usize>, Vec<i128>, String)> {
+        let table = py.detach(|| self.0.coefficients()).map_err(raise)?;
+        Ok((table.shape, table.numerators, table.denominator.to_string()))
+    }
+
+    fn optima(&self, py: Python, threads: usize) -> PyResult<Optima> {
+        let control = Control::default();
+        let list = run(py, threads, |_| self.0.optima(&control))?;
+        Ok(Optima { list: Mutex::new(list), control, threads })
+    }
+
+    /// The bytes, unless they go to `path`, and the remarks.
+    fn export<'py>(
         &self,
-        py: Python,
+        py: Python<'py>,
+        path: Option<PathBuf>,
         settings: Settings,
-        threads: usize,
-    ) -> PyResult<Vec<(String, String)>> {
+    ) -> PyResult<(Bound<'py, PyBytes>, Vec<String>)> {
         let options = options(settings)?;
-        let census = run_briefly_first(py, threads, |control| self.0.census(&options, control))?;
-        Ok(census
-            .counts
-            .iter()
-            .map(|(value, count)| (value.to_string(), count.to_string()))
-            .collect())
+        let mut bytes = vec![];
+        let notes = run(py, 0, |_| match &path {
+            Some(path) => self.0.export_file(&options, path),
+            None => self.0.export(&options, &mut bytes),
+        })?;
+        Ok((PyBytes::new(py, &bytes), notes))
     }
 
     fn strategy(&self, py: Python, name_or_file: &str) -> PyResult<(Strategy, Vec<String>)> {
@@ -163,37 +182,22 @@ impl Game {
         let options = options(settings)?;
         run(py, 0, |control| self.0.matrix(&options, control)).map(Matrix)
     }
-
-    fn p_value_of_score(&self, py: Python, wins: u64, rounds: u64) -> PyResult<String> {
-        self.p_value(py, &Experiment::Score { wins, rounds })
-    }
-
-    fn p_value_of_counts(&self, py: Python, path: std::path::PathBuf) -> PyResult<String> {
-        self.p_value(py, &Experiment::Counts(path))
-    }
-
-    fn rounds_needed(&self, py: Python, p: &str, rate: &str) -> PyResult<String> {
-        let [p, rate] = [p, rate].map(|text| {
-            text.parse().map_err(|_| PyValueError::new_err(format!("{text} is not a fraction")))
-        });
-        self.p_value(py, &Experiment::Planned { p: p?, rate: rate? })
-    }
-
-    fn facet(&self, py: Python, seconds: Option<f64>) -> PyResult<String> {
-        let limit = seconds.map_or(Ok(Duration::MAX), Duration::try_from_secs_f64);
-        let limit = limit.map_err(|error| PyValueError::new_err(format!("time_limit: {error}")))?;
-        json(&run(py, 0, |control| self.0.facet(&control.clone().with_time_limit(limit)))?)
-    }
-
-    fn no_signalling_value(&self, py: Python) -> PyResult<f64> {
-        run(py, 0, |control| self.0.no_signalling_value(control))
-    }
 }
 
-impl Game {
-    fn p_value(&self, py: Python, experiment: &Experiment) -> PyResult<String> {
-        // JSON has no infinity, so a logarithm of 0 arrives as null.
-        json(&run_briefly_first(py, 0, |control| self.0.p_value(experiment, control))?)
+#[pyclass(frozen)]
+struct Optima {
+    list: Mutex<nocomm::Optima>,
+    control: Control,
+    threads: usize,
+}
+
+#[pymethods]
+impl Optima {
+    /// The next `count` strategies, or those that are left.
+    fn take(&self, py: Python, count: usize) -> PyResult<Vec<Strategy>> {
+        run_under(py, self.threads, &self.control, |_| {
+            self.list.lock().unwrap().by_ref().take(count).collect()
+        })
     }
 }
 
@@ -252,9 +256,38 @@ impl Matrix {
     }
 }
 
+#[pyfunction]
+fn chessboard_encode(squares: usize, heads: Vec<usize>, target: usize) -> PyResult<usize> {
+    Chessboard::new(squares, &heads).encode(target).map_err(raise)
+}
+
+#[pyfunction]
+fn chessboard_decode(squares: usize, heads: Vec<usize>) -> PyResult<usize> {
+    Chessboard::new(squares, &heads).decode().map_err(raise)
+}
+
+#[pyfunction]
+fn chessboard_messages(
+    py: Python,
+    squares: usize,
+    must_flip: bool,
+    seconds: f64,
+    threads: usize,
+) -> PyResult<String> {
+    let limit = std::time::Duration::try_from_secs_f64(seconds);
+    let limit = limit.map_err(|error| PyValueError::new_err(format!("time_limit: {error}")))?;
+    json(&run(py, threads, |control| {
+        Chessboard::most_messages(squares, must_flip, &control.clone().with_time_limit(limit))
+    })?)
+}
+
 #[pymodule]
 fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
+    module.add_function(wrap_pyfunction!(chessboard_encode, module)?)?;
+    module.add_function(wrap_pyfunction!(chessboard_decode, module)?)?;
+    module.add_function(wrap_pyfunction!(chessboard_messages, module)?)?;
     module.add_class::<Game>()?;
+    module.add_class::<Optima>()?;
     module.add_class::<Matrix>()
 }

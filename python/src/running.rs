@@ -52,7 +52,17 @@ pub fn run<R: Send>(
     threads: usize,
     work: impl FnOnce(&Control) -> nocomm::Result<R> + Send,
 ) -> PyResult<R> {
-    let (pool, control) = (pool(threads)?, &Control::default());
+    run_under(py, threads, &Control::default(), work)
+}
+
+/// As [`run`], for work that has a control already.
+pub fn run_under<R: Send>(
+    py: Python,
+    threads: usize,
+    control: &Control,
+    work: impl FnOnce(&Control) -> nocomm::Result<R> + Send,
+) -> PyResult<R> {
+    let pool = pool(threads)?;
     py.detach(|| {
         let (sender, receiver) = channel();
         pool.in_place_scope(|scope| {

@@ -1,0 +1,40 @@
+"""The keywords that several functions share."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from ._convert import Settings, settings
+
+Notation = Literal["probability", "collins-gisin", "correlator", "correlator-marginals"]
+Answers = str | int | Sequence[int | Sequence[int]]
+Cells = Literal["rate", "wins", "flips"]
+Draws = Literal["shared", "independent"]
+
+
+class GameOptions(NamedTuple):
+    repeat: int | None = None
+    minimize: bool = False
+    notation: Notation | None = None
+    axes: str | None = None
+    answers: Answers | None = None
+    array: str | Sequence[str] | None = None
+
+    def settings(self) -> Settings:
+        return settings(**self._asdict())
+
+
+class MatrixOptions(NamedTuple):
+    cells: Cells
+    rounds: int | None
+    seed: int
+    draws: Draws | None
+    rows: range | str | None
+    cols: range | str | None
+    family: str | None
+    strategy: str | os.PathLike[str] | None
+
+    def settings(self) -> Settings:
+        return settings(**self._asdict())
