@@ -12,6 +12,7 @@ command line's message.
 from ._chessboard import chessboard_decode, chessboard_encode, chessboard_messages
 from ._export import export
 from ._game import Game
+from ._many import Solutions, solve_many
 from ._matrix import heatmap, matrix, matrix_blocks, matrix_labels
 from ._native import __version__
 from ._results import Estimate, Evaluation, Facet, HatNumber, Heatmap, Messages, PValue, Solution
@@ -27,6 +28,7 @@ __all__ = [
     "Messages",
     "PValue",
     "Solution",
+    "Solutions",
     "__version__",
     "census",
     "chessboard_decode",
@@ -45,6 +47,7 @@ __all__ = [
     "pvalue",
     "rounds_needed",
     "solve",
+    "solve_many",
 ]
 
 # Pickles then name the package, not the private module that a class happens to be in.

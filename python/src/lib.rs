@@ -1,6 +1,7 @@
 //! The native half of the Python package. Options come in as text and results go out as JSON or
 //! raw bytes; the Python half gives them their Python types.
 
+mod many;
 mod running;
 
 use std::path::PathBuf;
@@ -287,6 +288,7 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(chessboard_encode, module)?)?;
     module.add_function(wrap_pyfunction!(chessboard_decode, module)?)?;
     module.add_function(wrap_pyfunction!(chessboard_messages, module)?)?;
+    module.add_function(wrap_pyfunction!(many::solve_many, module)?)?;
     module.add_class::<Game>()?;
     module.add_class::<Optima>()?;
     module.add_class::<Matrix>()

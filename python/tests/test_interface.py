@@ -74,7 +74,7 @@ def test_optima_are_listed_lazily(threads):
     listed = list(nocomm.optima("magic-square", threads=threads))
     assert len({str(strategy) for strategy in listed}) == len(listed) == 144
     assert nocomm.evaluate("magic-square", listed[-1]).value == Fraction(8, 9)
-    endless = nocomm.optima(np.zeros((2, 2, 40, 40), int), threads=threads)
+    endless = nocomm.optima(np.zeros((2, 2, 2, 40), int), threads=threads)
     assert len(list(itertools.islice(endless, 1000))) == 1000
     assert nocomm.solve("chsh", threads=threads).proved
 

@@ -106,7 +106,8 @@ impl Control {
         self.switch.noticed.load(Relaxed)
     }
 
-    pub(crate) fn stopped(&self) -> bool {
+    /// Whether the work is cancelled or out of time. A loop of your own can ask this too.
+    pub fn stopped(&self) -> bool {
         self.cancelled() || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
     }
 
