@@ -14,9 +14,22 @@
 //! ```
 //!
 //! Work runs on the current [rayon](https://docs.rs/rayon) pool, and gives the same result with
-//! any number of threads. A [`Control`] cancels it or limits its time.
+//! any number of threads. A [`Control`] cancels it or limits its time. For many
+//! inequalities of one shape, a [`Solver`] is far faster than a [`Game`] for each.
+//!
+//! | feature | adds |
+//! |---|---|
+//! | `sat` | the SAT solver CaDiCaL, which settles more hat and chessboard games, and needs C++ |
+//! | `pictures` | heatmaps, with an embedded font |
+//! | `cli` | the command, and clap's traits for the options |
+//!
+//! All three are on by default.
+
+// Much that the lower modules offer is used by the command alone.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 // Imports point down this list only, and the three families do not import each other.
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 
@@ -24,6 +37,7 @@ pub mod cli;
 #[doc(hidden)]
 pub mod fuzzing;
 
+#[cfg(feature = "cli")]
 mod sweep;
 
 mod api;
@@ -64,4 +78,5 @@ pub use nonlocal::notation::Notation;
 pub use nonlocal::solve::{Hints, Method, Optimum, Solver};
 pub use num_bigint::{BigInt, BigUint};
 pub use num_rational::BigRational;
+#[cfg(feature = "pictures")]
 pub use plot::Bin;

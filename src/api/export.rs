@@ -3,10 +3,8 @@
 use std::io::Write;
 use std::path::Path;
 
-use clap::Args;
-
 use super::game::Game;
-use super::options::{builders, choice, flag, options};
+use super::options::{builders, flag, options};
 use crate::base::error::{Result, refuse, require};
 use crate::base::output::Output;
 use crate::formats::games::export::{Target, caveats, write};
@@ -16,20 +14,21 @@ const BY_PREFERENCE: [Target; 6] =
     [Target::Json, Target::Csv, Target::Toqito, Target::Qetlab, Target::Ket, Target::Dimacs];
 
 /// What [`Game::export`] writes.
-#[derive(Args, Clone, Debug, Default)]
-#[command(about = None, long_about = None)]
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+#[cfg_attr(feature = "cli", command(about = None, long_about = None))]
 #[non_exhaustive]
 pub struct ExportOptions {
     /// The format [default: by the file's extension; else json, or dimacs for hats]
-    #[arg(long, visible_alias = "to")]
+    #[cfg_attr(feature = "cli", arg(long, visible_alias = "to"))]
     pub format: Option<Target>,
     /// Add clauses to a hat game's formula that break its symmetries
-    #[arg(long, alias = "symmetry-breaking")]
+    #[cfg_attr(feature = "cli", arg(long, alias = "symmetry-breaking"))]
     pub break_symmetry: bool,
 }
 
 options!(ExportOptions {
-    "format" => format: choice::<Target>,
+    "format" => format: str::parse::<Target>,
     "break-symmetry" => break_symmetry: flag,
 });
 

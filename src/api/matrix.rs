@@ -11,7 +11,9 @@ use crate::base::exact::{self, Rational};
 use crate::formats::matrix_out::{Cells, MatrixCsv};
 use crate::kernel::Lane;
 use crate::matrix::{COLUMNS, Grid, ROWS, Reader, Tile};
-use crate::plot::{Bin, Binner, Heatmap, Scene};
+use crate::plot::{Bin, Binner};
+#[cfg(feature = "pictures")]
+use crate::plot::{Heatmap, Scene};
 
 /// The most cells that are handed over at once.
 const MAX_CELLS_AT_ONCE: u64 = 1 << 28;
@@ -27,6 +29,7 @@ pub struct Matrix {
 }
 
 pub(crate) struct Streamed {
+    #[cfg(feature = "pictures")]
     pub heatmap: Option<Heatmap>,
     /// The largest cell.
     pub highest: u128,
@@ -108,15 +111,18 @@ impl Matrix {
     }
 
     /// A heatmap as SVG.
+    #[cfg(feature = "pictures")]
     pub fn heatmap_svg(&self, bin: Bin, control: &Control) -> Result<String> {
         Ok(self.heatmap(bin, control)?.to_svg())
     }
 
     /// A heatmap as PNG.
+    #[cfg(feature = "pictures")]
     pub fn heatmap_png(&self, bin: Bin, control: &Control) -> Result<Vec<u8>> {
         Ok(self.heatmap(bin, control)?.to_png())
     }
 
+    #[cfg(feature = "pictures")]
     pub(crate) fn heatmap(&self, bin: Bin, control: &Control) -> Result<Scene> {
         Ok(self.stream(None, Some(bin), control)?.heatmap.expect("a picture was asked for").draw())
     }
@@ -145,9 +151,9 @@ impl Matrix {
             &((csv, binner), Highest),
             |((text, strips), top)| {
                 highest = highest.max(top);
-                bins.iter_mut()
-                    .zip(strips)
-                    .for_each(|(bins, strips)| strips.iter().for_each(|strip| bins.add(strip)));
+                if let Some((bins, strips)) = bins.as_mut().zip(strips) {
+                    strips.iter().for_each(|strip| bins.add(strip));
+                }
                 let Some((to, text)) = to.as_mut().zip(text) else { return Ok(()) };
                 // The length of a list is not known beforehand.
                 written += text.len() as u64;
@@ -156,6 +162,7 @@ impl Matrix {
             },
         )?;
         Ok(Streamed {
+            #[cfg(feature = "pictures")]
             heatmap: bins.map(|bins| Heatmap::of_grid(&self.title, &self.grid, &bins)),
             highest,
         })

@@ -2,9 +2,7 @@
 
 use std::time::Duration;
 
-use clap::{Args, ValueEnum};
-
-use crate::base::error::{Error, Result, quoted, refuse, unknown};
+use crate::base::error::{Error, Result, quoted, refuse};
 use crate::base::exact;
 use crate::nonlocal::notation::Notation;
 
@@ -71,45 +69,40 @@ pub fn seconds(text: &str) -> Result<Duration> {
         .or_else(|_| refuse!("{} is not a number of seconds", quoted(text)))
 }
 
-pub fn choice<T: ValueEnum>(text: &str) -> Result<T> {
-    let names: Vec<_> = T::value_variants().iter().filter_map(T::to_possible_value).collect();
-    T::from_str(text, true)
-        .map_err(|_| unknown("value", text, names.iter().map(|name| name.get_name())))
-}
-
 pub fn word(text: &str) -> Result<String> {
     Ok(text.to_owned())
 }
 
 /// How to read a game, and what to do to it.
-#[derive(Args, Clone, Debug, Default)]
-#[command(next_help_heading = "Game options", about = None, long_about = None)]
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+#[cfg_attr(feature = "cli", command(next_help_heading = "Game options", about = None, long_about = None))]
 #[non_exhaustive]
 pub struct GameOptions {
     /// Play K copies of a nonlocal game at once
-    #[arg(long, value_name = "K")]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "K"))]
     pub repeat: Option<usize>,
     /// Look for the least value of a nonlocal game
-    #[arg(long, alias = "minimise")]
+    #[cfg_attr(feature = "cli", arg(long, alias = "minimise"))]
     pub minimize: bool,
     /// How a table of coefficients is to be read
-    #[arg(long)]
+    #[cfg_attr(feature = "cli", arg(long))]
     pub notation: Option<Notation>,
     /// The order of an array's axes, such as abxy or xyab
-    #[arg(long)]
+    #[cfg_attr(feature = "cli", arg(long))]
     pub axes: Option<String>,
     /// Each player's number of answers, such as 3,3; or each question's, such as 3:2,2:2
-    #[arg(long)]
+    #[cfg_attr(feature = "cli", arg(long))]
     pub answers: Option<String>,
     /// The array to take from a .npz or .mat file; or two, the distribution and the payoffs
-    #[arg(long, value_name = "NAME")]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "NAME"))]
     pub array: Option<String>,
 }
 
 options!(GameOptions {
     "repeat" => repeat: whole::<usize>,
     "minimize" => minimize: flag,
-    "notation" => notation: choice::<Notation>,
+    "notation" => notation: str::parse::<Notation>,
     "axes" => axes: word,
     "answers" => answers: word,
     "array" => array: word,

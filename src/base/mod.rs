@@ -6,6 +6,7 @@ pub mod error;
 pub mod exact;
 pub mod histogram;
 pub mod job;
+pub mod names;
 pub mod outcome;
 pub mod output;
 pub mod params;

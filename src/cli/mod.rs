@@ -50,7 +50,7 @@ enum Command {
     List(list::List),
     Show(show::Show),
     #[command(flatten)]
-    Verb(verbs::VerbCommand),
+    Verb(Box<verbs::VerbCommand>),
     Heatmap(heatmap::Heatmap),
     Chessboard(chessboard::Chessboard),
     Sweep(sweep::Sweep),

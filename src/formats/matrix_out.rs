@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::error::{Result, require};
 use crate::base::exact::{self, Rational, to_f64};
+use crate::base::names::named;
 use crate::kernel::rows::find_at_least;
 use crate::kernel::{Isa, Lane};
 use crate::matrix::{COLUMNS, Grid, ROWS, Reader, Tile};
@@ -22,7 +23,8 @@ const SLOT: usize = 16;
 const RATE: usize = 9;
 
 /// What a cell of a matrix file holds.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Cells {
@@ -34,6 +36,12 @@ pub enum Cells {
     /// For the chessboard: the square to flip, or -1 if none will do.
     Flips,
 }
+
+named!(Cells, "kind of cell", {
+    Rate: "rate",
+    Wins: "wins",
+    Flips: "flips",
+});
 
 pub struct MatrixCsv<'a> {
     grid: &'a Grid,

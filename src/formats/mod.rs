@@ -12,6 +12,7 @@ pub mod matrix_in;
 pub mod matrix_out;
 mod piece;
 pub mod remark;
+#[cfg(feature = "cli")]
 pub mod report;
 pub mod sheet;
 pub mod solve_plan;

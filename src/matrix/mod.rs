@@ -11,6 +11,7 @@ use std::ops::Range;
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
+use crate::base::names::named;
 use crate::base::scale::Scale;
 pub use census::census;
 pub use space::{COLUMNS, ROWS, Side, TwoSided};
@@ -31,7 +32,8 @@ const TILE_CELLS: u64 = 1 << 15;
 const TILE_DRAWS: u64 = 1 << 22;
 
 /// Which questions the cells of a Monte Carlo matrix are played on.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Draws {
@@ -41,6 +43,11 @@ pub enum Draws {
     /// Every pair draws its own.
     Independent,
 }
+
+named!(Draws, "kind of draws", {
+    Shared: "shared",
+    Independent: "independent",
+});
 
 #[derive(Clone, Copy, Debug)]
 pub struct Sampling {

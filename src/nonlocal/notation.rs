@@ -12,9 +12,11 @@ use super::game::Nonlocal;
 use super::scenario::Scenario;
 use super::weights::{Weights, too_wide};
 use crate::base::error::{Result, require};
+use crate::base::names::named;
 
 /// How a table of coefficients is to be read.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Notation {
@@ -28,11 +30,12 @@ pub enum Notation {
     CorrelatorMarginals,
 }
 
-impl std::fmt::Display for Notation {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(clap::ValueEnum::to_possible_value(self).ok_or(std::fmt::Error)?.get_name())
-    }
-}
+named!(Notation, "notation", {
+    Probability: "probability",
+    CollinsGisin: "collins-gisin",
+    Correlator: "correlator",
+    CorrelatorMarginals: "correlator-marginals",
+});
 
 impl Notation {
     pub(crate) fn has_border(self) -> bool {

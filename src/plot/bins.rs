@@ -7,7 +7,8 @@ use crate::matrix::{Grid, Reader, Tile};
 const MAX_BINS: u64 = 540;
 
 /// How the cells that share a pixel are combined.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum Bin {
     /// Their mean.

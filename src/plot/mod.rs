@@ -1,44 +1,29 @@
-//! Numbers to pictures. A picture is a [`Scene`] of plain shapes, written as SVG or PNG.
+//! Numbers to pictures. A picture is a scene of plain shapes, written as SVG or PNG.
 
-mod axis;
 mod bins;
-mod chart;
-mod heatmap;
-mod raster;
-mod scene;
-mod svg;
-
-use std::path::Path;
 
 pub use bins::{Bin, Binner, Bins};
-pub use chart::{Chart, Series};
-pub use heatmap::{Axis, Heatmap};
-pub use scene::{RING, Scene};
-pub use svg::escape;
 
-use crate::base::error::{Result, refuse};
-use crate::base::output::Output;
+#[cfg(feature = "pictures")]
+mod axis;
+#[cfg(feature = "pictures")]
+mod chart;
+#[cfg(feature = "pictures")]
+mod file;
+#[cfg(feature = "pictures")]
+mod heatmap;
+#[cfg(feature = "pictures")]
+mod raster;
+#[cfg(feature = "pictures")]
+mod scene;
+#[cfg(feature = "pictures")]
+mod svg;
 
-/// A picture's file, checked before the work that it will show.
-pub struct PictureFile {
-    output: Output,
-    is_svg: bool,
-}
-
-impl PictureFile {
-    pub fn create(path: &Path) -> Result<Self> {
-        let is_svg = match path.extension().map(|extension| extension.to_ascii_lowercase()) {
-            Some(extension) if extension == "svg" || extension == "png" => extension == "svg",
-            _ => refuse!("{}: a picture's name must end in .png or .svg", path.display()),
-        };
-        Ok(Self { output: Output::create(path)?, is_svg })
-    }
-
-    pub fn finish(self, scene: &Scene) -> Result<()> {
-        self.output.finish_with(&if self.is_svg {
-            scene.to_svg().into_bytes()
-        } else {
-            scene.to_png()
-        })
-    }
-}
+#[cfg(feature = "pictures")]
+pub use {
+    chart::{Chart, Series},
+    file::PictureFile,
+    heatmap::{Axis, Heatmap},
+    scene::{RING, Scene},
+    svg::escape,
+};

@@ -1,6 +1,5 @@
 //! `census`: how many joint strategies have each value.
 
-use clap::Args;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
@@ -17,16 +16,17 @@ use crate::nonlocal::Tuning;
 use crate::{chessboard, hats, matrix, nonlocal};
 
 /// Which strategies [`Game::census`] counts.
-#[derive(Args, Clone, Debug, Default, Serialize, Deserialize)]
-#[command(about = None, long_about = None)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+#[cfg_attr(feature = "cli", command(about = None, long_about = None))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct CensusOptions {
     /// The strategies to count: full, or for hats also affine
-    #[arg(long, value_name = "NAME")]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "NAME"))]
     pub family: Option<String>,
     /// Use no symmetry of a nonlocal game
-    #[arg(long)]
+    #[cfg_attr(feature = "cli", arg(long))]
     pub no_symmetry: bool,
 }
 

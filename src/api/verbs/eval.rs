@@ -1,6 +1,5 @@
 //! `eval`: how one joint strategy does.
 
-use clap::Args;
 use num_traits::Signed;
 
 use crate::api::game::{Family, Files, Game};
@@ -21,15 +20,16 @@ const DEFAULT_ROUNDS: u64 = 1_000_000;
 const SHOWN: usize = 20;
 
 /// Whether [`Game::evaluate`] also plays random rounds.
-#[derive(Args, Clone, Debug, Default)]
-#[command(about = None, long_about = None)]
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+#[cfg_attr(feature = "cli", command(about = None, long_about = None))]
 #[non_exhaustive]
 pub struct EvalOptions {
     /// Also play this many random rounds
-    #[arg(long, value_name = "N", value_parser = whole::<u64>)]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "N", value_parser = whole::<u64>))]
     pub rounds: Option<u64>,
     /// The seed of the draws
-    #[arg(long, value_name = "S", default_value_t = 0)]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "S", default_value_t = 0))]
     pub seed: u64,
 }
 
@@ -37,12 +37,13 @@ options!(EvalOptions { "rounds" => rounds: whole::<u64>, "seed" => seed: whole::
 
 builders!(EvalOptions { with_rounds(rounds: u64), with_seed(seed: u64) });
 
-#[derive(Args, Default)]
+#[derive(Default)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
 pub struct StrategyAndOptions {
     /// A file (JSON, or a line of answers per player), or riddler, sum, xor, constant or best
-    #[arg(long, value_name = "FILE|NAME")]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "FILE|NAME"))]
     strategy: String,
-    #[command(flatten)]
+    #[cfg_attr(feature = "cli", command(flatten))]
     options: EvalOptions,
 }
 

@@ -1,7 +1,5 @@
 //! `facet`: whether an inequality is a facet of the local polytope.
 
-use clap::Args;
-
 use crate::api::game::{Files, Game};
 use crate::api::options::options;
 use crate::api::row::Row;
@@ -10,7 +8,8 @@ use crate::base::control::Control;
 use crate::base::error::Result;
 use crate::nonlocal::{self, Facet};
 
-#[derive(Args, Default)]
+#[derive(Default)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
 pub struct FacetOptions {}
 
 options!(FacetOptions {});

@@ -3,13 +3,12 @@
 use std::ops::{Bound, RangeBounds};
 use std::time::Duration;
 
-use clap::Args;
 use serde::{Deserialize, Serialize};
 
 use crate::api::game::{Family, Files, Game, read_from_disk};
 use crate::api::idle;
 use crate::api::matrix::Matrix;
-use crate::api::options::{builders, choice, options, whole, word};
+use crate::api::options::{builders, options, whole, word};
 use crate::api::row::Row;
 use crate::api::verb::Verb;
 use crate::base::control::Control;
@@ -30,45 +29,46 @@ use crate::nonlocal::Pair;
 /// assert_eq!(Game::open("magic-square")?.matrix(&corner, &Control::default())?.shape(), (4, 4));
 /// # Ok::<(), nocomm::Error>(())
 /// ```
-#[derive(Args, Clone, Debug, Default, Serialize, Deserialize)]
-#[command(about = None, long_about = None)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+#[cfg_attr(feature = "cli", command(about = None, long_about = None))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct MatrixOptions {
     /// Estimate each cell from this many random rounds
-    #[arg(long, value_name = "N", value_parser = whole::<u64>)]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "N", value_parser = whole::<u64>))]
     pub rounds: Option<u64>,
     /// The seed of the draws
-    #[arg(long, value_name = "S", default_value_t = 0)]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "S", default_value_t = 0))]
     pub seed: u64,
     /// Whether the cells share their drawn questions [default: shared]
-    #[arg(long, requires = "rounds")]
+    #[cfg_attr(feature = "cli", arg(long, requires = "rounds"))]
     pub draws: Option<Draws>,
     /// What a cell of the CSV holds
-    #[arg(long, value_enum, default_value_t)]
+    #[cfg_attr(feature = "cli", arg(long, value_enum, default_value_t))]
     pub cells: Cells,
     /// Only these row strategies, half-open
-    #[arg(long, value_name = "A..B", value_parser = range)]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "A..B", value_parser = range))]
     pub rows: Option<String>,
     /// Only these column strategies, half-open
-    #[arg(long, value_name = "A..B", value_parser = range)]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "A..B", value_parser = range))]
     pub cols: Option<String>,
     /// List only the cells whose value is above P, one a line
-    #[arg(long, value_name = "P", value_parser = number, allow_hyphen_values = true)]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "P", value_parser = number, allow_hyphen_values = true))]
     pub above: Option<String>,
     /// The strategies of each side: full, or for hats also affine
-    #[arg(long, value_name = "NAME")]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "NAME"))]
     pub family: Option<String>,
     /// For the chessboard: the decoder whose boards and targets are tabled [default: the best]
-    #[arg(long, value_name = "FILE|NAME")]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "FILE|NAME"))]
     pub strategy: Option<String>,
 }
 
 options!(MatrixOptions {
     "rounds" => rounds: whole::<u64>,
     "seed" => seed: whole::<u64>,
-    "draws" => draws: choice::<Draws>,
-    "cells" => cells: choice::<Cells>,
+    "draws" => draws: str::parse::<Draws>,
+    "cells" => cells: str::parse::<Cells>,
     "rows" => rows: range,
     "cols" => cols: range,
     "above" => above: number,

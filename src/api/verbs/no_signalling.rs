@@ -1,6 +1,5 @@
 //! `no-signalling`: the best value of any no-signalling box.
 
-use clap::Args;
 use serde_json::json;
 
 use crate::api::game::{Files, Game};
@@ -11,7 +10,8 @@ use crate::base::control::Control;
 use crate::base::error::Result;
 use crate::nonlocal;
 
-#[derive(Args, Default)]
+#[derive(Default)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
 pub struct NoSignallingOptions {}
 
 options!(NoSignallingOptions {});

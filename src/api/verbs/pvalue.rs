@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::Args;
 use num_traits::One;
 use serde::Serialize;
 
@@ -72,23 +71,24 @@ pub struct PValue {
     is_bound_met: bool,
 }
 
-#[derive(Args, Default)]
-#[command(group = clap::ArgGroup::new("experiment").required(true).args(["wins", "counts", "target_p"]))]
+#[derive(Default)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+#[cfg_attr(feature = "cli", command(group = clap::ArgGroup::new("experiment").required(true).args(["wins", "counts", "target_p"])))]
 pub struct PValueOptions {
     /// The rounds won
-    #[arg(long, value_name = "N", requires = "rounds")]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "N", requires = "rounds"))]
     wins: Option<u64>,
     /// The rounds played
-    #[arg(long, value_name = "N", requires = "wins", conflicts_with_all = ["counts", "target_p"])]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "N", requires = "wins", conflicts_with_all = ["counts", "target_p"]))]
     rounds: Option<u64>,
     /// A CSV with a header such as x,y,a,b,count
-    #[arg(long, value_name = "FILE")]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
     counts: Option<PathBuf>,
     /// The reverse: find the fewest rounds that reach this p-value
-    #[arg(long, visible_alias = "p", value_name = "P", value_parser = exact::parse)]
+    #[cfg_attr(feature = "cli", arg(long, visible_alias = "p", value_name = "P", value_parser = exact::parse))]
     target_p: Option<Rational>,
     /// With --target-p: the share of rounds that will be won [default: 1]
-    #[arg(long, requires = "target_p", conflicts_with_all = ["wins", "counts"], value_parser = exact::parse)]
+    #[cfg_attr(feature = "cli", arg(long, requires = "target_p", conflicts_with_all = ["wins", "counts"], value_parser = exact::parse))]
     rate: Option<Rational>,
 }
 

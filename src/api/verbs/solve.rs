@@ -2,13 +2,12 @@
 
 use std::time::Duration;
 
-use clap::Args;
 use num_traits::One;
 use serde::{Deserialize, Serialize};
 
 use crate::api::game::{Family, Files, Game, read_from_disk};
 use crate::api::idle;
-use crate::api::options::{builders, choice, flag, options, seconds, word};
+use crate::api::options::{builders, flag, options, seconds, word};
 use crate::api::row::Row;
 use crate::api::verb::{Printed, Verb, text_row, to_json};
 use crate::base::control::Control;
@@ -26,42 +25,43 @@ pub const DEFAULT_SEARCH: Duration = Duration::from_secs(60);
 const MAX_INLINE: usize = 300;
 
 /// What [`Game::solve`] should find out.
-#[derive(Args, Clone, Debug, Default, Serialize, Deserialize)]
-#[command(about = None, long_about = None)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+#[cfg_attr(feature = "cli", command(about = None, long_about = None))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct SolveOptions {
     /// Also count the optimal joint strategies
-    #[arg(long)]
+    #[cfg_attr(feature = "cli", arg(long))]
     pub count: bool,
     /// Decide whether some strategy wins every input
-    #[arg(long)]
+    #[cfg_attr(feature = "cli", arg(long))]
     pub sure_win: bool,
     /// Stop after this long, with the best strategy so far and a bound [default: none, but 60 for the searches of hats and the chessboard]
-    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "SECONDS", value_parser = seconds))]
     #[serde(skip)]
     pub time_limit: Option<Duration>,
     /// Use no symmetry of a nonlocal game, merge no answers and split no parts
-    #[arg(long)]
+    #[cfg_attr(feature = "cli", arg(long))]
     pub no_symmetry: bool,
     // Checkpoints are keyed by these options, so the later ones are stored only if they are set.
     /// Also show the plan by which a nonlocal game was solved
-    #[arg(long)]
+    #[cfg_attr(feature = "cli", arg(long))]
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub explain: bool,
     /// Solve a nonlocal game by this method [default: the one that looks fastest]
-    #[arg(long)]
+    #[cfg_attr(feature = "cli", arg(long))]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub method: Option<Method>,
     /// Follow a plan that --explain --json gave: a file, or the JSON itself
-    #[arg(long, value_name = "FILE")]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub plan: Option<String>,
 }
 
 options!(SolveOptions {
     "explain" => explain: flag,
-    "method" => method: choice::<Method>,
+    "method" => method: str::parse::<Method>,
     "plan" => plan: word,
     "count" => count: flag,
     "sure-win" => sure_win: flag,

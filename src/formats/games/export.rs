@@ -10,6 +10,7 @@ use super::format::Hints;
 use super::{document, mat_out, npy};
 use crate::base::error::{Result, refuse, require};
 use crate::base::exact::Rational;
+use crate::base::names::named;
 use crate::base::radix;
 use crate::formats::csv_out;
 use crate::nonlocal::Nonlocal;
@@ -18,7 +19,8 @@ use crate::nonlocal::Nonlocal;
 const MAX_WRITTEN_TWICE: usize = 1 << 23;
 
 /// What `export` writes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum Target {
     /// nocomm's own game file (.json)
@@ -26,18 +28,27 @@ pub enum Target {
     /// A row per term (.csv)
     Csv,
     /// prob_mat and pred_mat for toqito (.npz)
-    #[value(alias = "npz")]
+    #[cfg_attr(feature = "cli", value(alias = "npz"))]
     Toqito,
     /// coefficients, desc and notation for QETLAB's BellInequalityMax, beside p and V (.mat)
-    #[value(alias = "mat")]
+    #[cfg_attr(feature = "cli", value(alias = "mat"))]
     Qetlab,
     /// G[a, b, x, y] for Ket.jl's local_bound or bound_local, to load with NPZ.jl (.npz, or .npy where that is exact)
-    #[value(alias = "ket.jl")]
+    #[cfg_attr(feature = "cli", value(alias = "ket.jl"))]
     Ket,
     /// The sure-win formula of a hat game, for a SAT solver (.cnf)
-    #[value(alias = "cnf")]
+    #[cfg_attr(feature = "cli", value(alias = "cnf"))]
     Dimacs,
 }
+
+named!(Target, "format", {
+    Json: "json",
+    Csv: "csv",
+    Toqito: "toqito" | "npz",
+    Qetlab: "qetlab" | "mat",
+    Ket: "ket" | "ket.jl",
+    Dimacs: "dimacs" | "cnf",
+});
 
 impl Target {
     /// The extensions of its files, the usual one first.

@@ -77,7 +77,7 @@ impl Description {
 fn notation(name: &str) -> Result<Notation> {
     let name = name.trim();
     let short = NOTATIONS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
-    let found = short.map(|known| known.1).or_else(|| clap::ValueEnum::from_str(name, true).ok());
+    let found = short.map(|known| known.1).or_else(|| name.parse().ok());
     found.ok_or_else(|| unknown("notation", name, NOTATIONS.map(|known| known.0)))
 }
 

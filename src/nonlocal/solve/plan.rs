@@ -7,10 +7,12 @@
 use serde::{Deserialize, Serialize};
 
 use crate::base::exact::grouped;
+use crate::base::names::named;
 use crate::base::outcome::Strategy;
 
 /// A way to find the value of a nonlocal game. All give the same value and count.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Method {
@@ -23,6 +25,13 @@ pub enum Method {
     /// Branch and bound, with the values of the suffixes as the only bounds.
     Suffixes,
 }
+
+named!(Method, "method", {
+    Enumeration: "enumeration",
+    Elimination: "elimination",
+    Rotations: "rotations",
+    Suffixes: "suffixes",
+});
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "method", rename_all = "kebab-case", deny_unknown_fields)]
