@@ -8,6 +8,7 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{LazyLock, Mutex};
+use std::thread::JoinHandle;
 use std::time::Duration;
 
 use tempfile::NamedTempFile;
@@ -16,6 +17,9 @@ const PREFIX: &str = ".nocomm-";
 const SUFFIX: &str = ".part";
 /// Where a lock cannot tell whether a draft's writer lives, this much idle time does.
 const ABANDONED_AFTER: Duration = Duration::from_secs(24 * 60 * 60);
+
+/// A large file starts going to the disk after this many bytes, while the rest is still computed.
+const SYNC_EARLY_AFTER: usize = 16 << 20;
 
 /// Stands for this machine in a draft's name. A cluster's locks may not reach other machines.
 static HOST: LazyLock<String> = LazyLock::new(|| {
@@ -33,6 +37,9 @@ static CLEARED: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
 /// Dropping a draft removes it.
 pub struct Draft {
     file: NamedTempFile,
+    /// The bytes since the last early sync began, and the thread that does it.
+    unsynced: usize,
+    syncing: Option<JoinHandle<io::Result<()>>>,
     _listed: Listed,
 }
 
@@ -61,7 +68,7 @@ impl Draft {
             if file.path().exists() {
                 let path = file.path().to_owned();
                 OPEN.lock().unwrap().insert(path.clone());
-                return Ok(Self { file, _listed: Listed(path) });
+                return Ok(Self { file, unsynced: 0, syncing: None, _listed: Listed(path) });
             }
         }
     }
@@ -70,9 +77,50 @@ impl Draft {
         self.file.as_file()
     }
 
-    pub fn rename(self, to: &Path) -> io::Result<()> {
+    /// Is told of each write, so that a large file leaves little to wait for at the end.
+    pub fn has_grown(&mut self, bytes: usize) -> io::Result<()> {
+        self.unsynced += bytes;
+        if self.unsynced >= SYNC_EARLY_AFTER
+            && self.syncing.as_ref().is_none_or(JoinHandle::is_finished)
+        {
+            self.await_early_sync()?;
+            self.unsynced = 0;
+            let file = self.file().try_clone()?;
+            self.syncing = Some(std::thread::Builder::new().spawn(move || sync(&file))?);
+        }
+        Ok(())
+    }
+
+    /// The system reports a failed write only once, so an early sync's error must not be lost.
+    fn await_early_sync(&mut self) -> io::Result<()> {
+        self.syncing.take().map_or(Ok(()), |thread| thread.join().expect("a sync does not panic"))
+    }
+
+    /// Gives the file its name, once it is safely on the disk.
+    pub fn rename(mut self, to: &Path) -> io::Result<()> {
+        self.await_early_sync()?;
+        // A second handle is closed, so that the draft stays locked until it has its name.
+        sync_and_close(self.file().try_clone()?)?;
         self.file.persist(to)?;
         Ok(())
+    }
+}
+
+/// Waits until a file's bytes are on the disk. A network file system may report a full disk or
+/// an exceeded quota only now, and dropping a `File` would ignore that.
+pub fn sync_and_close(file: File) -> io::Result<()> {
+    sync(&file)?;
+    #[cfg(unix)]
+    nix::unistd::close(file)?;
+    Ok(())
+}
+
+fn sync(file: &File) -> io::Result<()> {
+    // Some file systems cannot sync, which is no failure of the write.
+    let cannot_sync = [io::ErrorKind::Unsupported, io::ErrorKind::InvalidInput];
+    match file.sync_all() {
+        Err(error) if cannot_sync.contains(&error.kind()) => Ok(()),
+        synced => synced,
     }
 }
 
@@ -116,6 +164,19 @@ fn remove_if_abandoned(path: &Path, tag: &str) -> io::Result<()> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_file_that_is_synced_early_arrives_whole() {
+        let folder = tempfile::tempdir().unwrap();
+        let mut draft = Draft::create(folder.path()).unwrap();
+        for piece in ["one ", "two ", "three"] {
+            io::Write::write_all(&mut draft.file(), piece.as_bytes()).unwrap();
+            draft.has_grown(SYNC_EARLY_AFTER).unwrap();
+            assert!(draft.syncing.is_some());
+        }
+        draft.rename(&folder.path().join("whole")).unwrap();
+        assert_eq!(fs::read_to_string(folder.path().join("whole")).unwrap(), "one two three");
+    }
 
     #[test]
     fn only_drafts_whose_writers_are_gone_are_cleared() {

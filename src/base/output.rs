@@ -52,9 +52,7 @@ impl Output {
     pub fn finish(mut self) -> Result<()> {
         self.flush()?;
         let Some((draft, target)) = self.pending.take() else { return Ok(()) };
-        // A second handle is closed, so that the draft stays locked until it has its name.
-        let saved = draft.file().try_clone().and_then(sync_and_close);
-        Ok(saved.and_then(|()| draft.rename(&target)).map_err(|error| self.named(error))?)
+        Ok(draft.rename(&target).map_err(|error| self.named(error))?)
     }
 
     pub fn finish_with(mut self, bytes: &[u8]) -> Result<()> {
@@ -96,27 +94,16 @@ impl Output {
 
 impl Write for Output {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.writer.write(bytes).map_err(|error| self.named(error))
+        let written = self.writer.write(bytes).map_err(|error| self.named(error))?;
+        if let Some((draft, _)) = &mut self.pending {
+            draft.has_grown(written).map_err(|error| self.named(error))?;
+        }
+        Ok(written)
     }
 
     fn flush(&mut self) -> io::Result<()> {
         self.writer.flush().map_err(|error| self.named(error))
     }
-}
-
-/// Waits until a file's bytes are on the disk. A network file system may report a full disk or
-/// an exceeded quota only now, and dropping a `File` would ignore that.
-pub fn sync_and_close(file: File) -> io::Result<()> {
-    // Some file systems cannot sync, which is no failure of the write.
-    let cannot_sync = [io::ErrorKind::Unsupported, io::ErrorKind::InvalidInput];
-    if let Err(error) = file.sync_all()
-        && !cannot_sync.contains(&error.kind())
-    {
-        return Err(error);
-    }
-    #[cfg(unix)]
-    nix::unistd::close(file)?;
-    Ok(())
 }
 
 pub fn write_file(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {

@@ -17,8 +17,9 @@ use rustc_hash::FxHashMap;
 
 use super::shard::{Shard, files_like};
 use crate::base::control::Control;
+use crate::base::draft::sync_and_close;
 use crate::base::error::{Locate, Result};
-use crate::base::output::{create_folder, sync_and_close};
+use crate::base::output::create_folder;
 use scan::{HEADER, Scan};
 
 pub use line::{Key, key};
