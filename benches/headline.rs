@@ -5,7 +5,8 @@ use std::io::sink;
 use divan::Bencher;
 use divan::counter::ItemsCount;
 use nocomm::{
-    CensusOptions, Control, Game, GameOptions, Isa, MatrixOptions, Options, SolveOptions,
+    CensusOptions, Control, Game, GameOptions, Hints, Isa, MatrixOptions, Notation, Options,
+    SolveOptions, Solver,
 };
 
 fn main() {
@@ -88,5 +89,16 @@ fn solve(bencher: Bencher, name: &str) {
     bencher.bench(|| {
         let solution = game.solve(&SolveOptions::default(), &Control::default()).unwrap();
         assert!(solution.proved && solution.value.to_string() == value);
+    });
+}
+
+#[divan::bench(max_time = 1)]
+fn prepared_correlator(bencher: Bencher) {
+    let mut solver = Solver::new(vec![vec![2; 4]; 2], Notation::Correlator).unwrap();
+    let hadamard = [1, 1, 1, 1, 1, -1, 1, -1, 1, 1, -1, -1, 1, -1, -1, 1];
+    let control = Control::default();
+    bencher.bench_local(|| {
+        let table = divan::black_box(&hadamard);
+        assert_eq!(solver.solve(table, &Hints::default(), &control).unwrap().value, 8);
     });
 }

@@ -80,3 +80,8 @@ pub use num_bigint::{BigInt, BigUint};
 pub use num_rational::BigRational;
 #[cfg(feature = "pictures")]
 pub use plot::Bin;
+
+/// The manual's examples are tested with the crate's own.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/rust.md")]
+struct Manual;
