@@ -29,6 +29,7 @@
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 // Imports point down this list only, and the three families do not import each other.
+// `docs/architecture.md` gives each module's job. The solver is in `nonlocal::solve`.
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;

@@ -71,7 +71,8 @@ def _as_table(
     stack: NDArray[Any], notation: str, answers: int | Sequence[int] | None
 ) -> tuple[NDArray[Any], list[list[int]]]:
     lengths = stack.shape[1:]
-    each = list(answers) if isinstance(answers, Sequence) else [2 if answers is None else answers] * len(lengths)
+    given = np.asarray(2 if answers is None else answers)
+    each: list[int] = given.tolist() if given.ndim else [int(given)] * len(lengths)
     rooms = [length - (notation != "correlator") for length in lengths]
     if len(each) != len(rooms) or any(count < 2 or room % (count - 1) for room, count in zip(rooms, each)):
         raise ValueError(f"a table of the shape {lengths} does not fit {each} answers")

@@ -63,10 +63,12 @@ impl Command {
     /// No result follows to carry the notes, or to answer the other options.
     fn remark_in_place_of_the_result(&self, game: &Game, terminal: &Terminal) {
         terminal.remark_notes(&game.notes());
-        if self.options.count || self.options.sure_win || !self.long.is_plain() {
+        let SolveOptions { count, sure_win, explain, method, plan, .. } = &self.options;
+        let is_planned = *explain || method.is_some() || plan.is_some();
+        if *count || *sure_win || is_planned || !self.long.is_plain() {
             terminal.remark(
-                "note: the list takes the place of the result, so --count, --sure-win and --out \
-                 have no effect; give --all a file to have both",
+                "note: the list takes the place of the result, so --count, --sure-win, --out and \
+                 the options for plans have no effect; give --all a file to have both",
             );
         }
     }

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{text, tree};
-use crate::base::error::{Error, Result, refuse};
+use crate::base::error::{Error, Result, refuse, require};
 use crate::nonlocal::solve::SolvePlan;
 
 const VERSION: usize = 1;
@@ -20,6 +20,10 @@ pub fn read(bytes: &[u8]) -> Result<SolvePlan> {
     let not_a_plan =
         |error| Error::input(format!("not a plan from solve --explain --json: {error}"));
     let whole: Value = serde_json::from_str(&text::decode(bytes)?).map_err(not_a_plan)?;
+    require!(
+        whole.get("value").is_none() || whole.get("plan").is_some(),
+        "this result has no plan; save one with solve --explain --json"
+    );
     let mut plan = whole.get("plan").cloned().unwrap_or(whole);
     // A plan that is written by hand needs no version.
     if plan.get("version").is_some() {

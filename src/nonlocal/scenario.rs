@@ -132,7 +132,12 @@ impl Scenario {
 
     /// Refuses work that needs the full table of a scenario that only correlators may have.
     pub fn check_full_table(&self) -> Result<()> {
-        Self::check_size((0..self.players()).map(|player| self.slots(player) as f64))
+        let slots = (0..self.players()).map(|player| self.slots(player) as f64);
+        Self::check_size(slots).map_err(|error| {
+            Error::input(format!(
+                "{error}. A correlator this large takes only solve, eval and show, and no --all"
+            ))
+        })
     }
 
     /// Whether every question has two answers.

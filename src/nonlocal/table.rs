@@ -49,7 +49,7 @@ impl Table {
         }
         let players = self.scenario.players();
         let mut coefficients = vec![];
-        // The first row holds the first input, which tells most other games apart at once.
+        // The first two weights tell most other games apart at once.
         let mut is_correlator = self.entry(0) == -self.entry(1);
         if is_correlator {
             self.scenario.for_each_input(|_, cells| {

@@ -14,6 +14,10 @@ pub struct Tuning {
     pub avoid_tensor_from: usize,
     /// Enumeration is then taken if it costs less than this for each weight, as a tensor does.
     pub tensor_work_per_weight: f64,
+    /// A game of this many players is enumerated whatever its size,
+    pub enumerate_from_players: usize,
+    /// if that takes at most this much work.
+    pub most_enumeration_work: f64,
     /// Elimination takes at most this many inputs whose weights differ,
     pub most_linked_inputs: usize,
     /// and visits at most this many cells of its tables.
@@ -96,6 +100,8 @@ impl Default for Tuning {
         Self {
             avoid_tensor_from: 1 << 21,
             tensor_work_per_weight: 100.0,
+            enumerate_from_players: 7,
+            most_enumeration_work: (1u64 << 36) as f64,
             most_linked_inputs: 1 << 16,
             most_eliminated_cells: 1 << 22,
             enumerate_below: (1 << 17) as f64,

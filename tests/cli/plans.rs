@@ -29,11 +29,12 @@ fn a_plan_that_does_not_fit_is_refused() {
     let blocks = json!([[0], [1]]);
     for (plan, cause) in [
         (json!({ "version": 2, "method": "enumeration" }), "version"),
+        (json!({ "value": "3" }), "no plan"),
         (json!({ "method": "guess" }), "not a plan"),
         (json!({ "method": "enumeration", "responder": 2 }), "no player 2"),
         (json!({ "method": "elimination", "order": [[0, 0], [0, 1], [1, 0]] }), "lacks (1, 1)"),
         (json!({ "method": "elimination", "order": [[0, 0], [0, 0]] }), "twice"),
-        (json!({ "method": "branch-and-bound", "parts": [] }), "1 parts"),
+        (json!({ "method": "branch-and-bound", "parts": [] }), "splits into 1"),
         (search(json!({ "questions": [3, 3] })), "[2, 2]"),
         (search(json!({ "questions": [2, 2], "blocks": [[0, 0]] })), "each question once"),
         (
@@ -93,6 +94,13 @@ fn sixteen_players_correlators_are_solved_as_they_are() {
     {
         lab.refuses(&format!("{verb} mermin.json"), "limit");
     }
+}
+
+#[test]
+fn many_players_are_enumerated() {
+    let solution = Lab::new().json("solve ghz:n=10 --explain");
+    assert_eq!((&solution["value"], &solution["proved"]), (&json!("17/32"), &json!(true)));
+    assert_eq!(solution["plan"]["method"], "enumeration");
 }
 
 #[test]

@@ -49,7 +49,7 @@ pub struct SolveOptions {
     #[cfg_attr(feature = "cli", arg(long))]
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub explain: bool,
-    /// Solve a nonlocal game by this method [default: the one that looks fastest]
+    /// Solve a nonlocal game by this method [default: by its size and shape]
     #[cfg_attr(feature = "cli", arg(long))]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub method: Option<Method>,

@@ -3,6 +3,8 @@
 //! A step takes a [`Subgame`] and gives one or more. A subgame remembers where its slots came
 //! from, which undoes every step at once: for a strategy, and for a count.
 //!
+//! Only branch and bound presolves, and not under `--no-symmetry`.
+//!
 //! To add a step, give it a file here with its argument at the top, build its result with
 //! [`Subgame::select`], and call it from [`Subgame::presolve`]. If it can lose optima, skip it for
 //! [`Aim::Count`]. Its thresholds go in [`Tuning`], and the tests against brute force then cover it.

@@ -32,7 +32,7 @@ pub fn solve(
         if request.symmetry && !control.stopped() { whole.split() } else { Split::none(whole) };
     require!(
         given.is_none_or(|given| given.len() == split.parts.len()),
-        "it must have {} parts, for this game with these options",
+        "it has another number of parts than this game, which with these options splits into {}",
         split.parts.len()
     );
     // A score to beat cannot be shared out among several parts.

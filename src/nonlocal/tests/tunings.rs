@@ -21,6 +21,8 @@ pub fn any_tuning(stream: &mut Stream, game: &Nonlocal) -> Tuning {
     Tuning {
         avoid_tensor_from: if one_in(stream, 4) { 0 } else { usual.avoid_tensor_from },
         tensor_work_per_weight: pick(stream, &[usual.tensor_work_per_weight, 1e4]),
+        enumerate_from_players: if one_in(stream, 8) { 3 } else { usual.enumerate_from_players },
+        most_enumeration_work: pick(stream, &[1e4, usual.most_enumeration_work]),
         most_linked_inputs: pick(stream, &[4, usual.most_linked_inputs]),
         most_eliminated_cells: pick(stream, &[100, 1 << 14]),
         enumerate_below: pick(stream, &[0.0, usual.enumerate_below]),

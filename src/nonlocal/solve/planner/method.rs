@@ -2,6 +2,7 @@
 //!
 //! Branch and bound needs the full table, as a tensor. The other two methods work on the weights as
 //! they are held, so they are preferred where making that tensor would be most of the work.
+//! With many players it also nests a search for each, which costs more than pruning saves.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -28,12 +29,16 @@ pub fn choose(
             Error::input("this game's questions are too closely linked for elimination")
         }),
         Some(Method::Rotations | Method::Suffixes) => Ok(None),
-        None if game.scenario.entries() < tuning.avoid_tensor_from => Ok(None),
         None => {
-            let work = Enumerator::work(&game.scenario, game.table.form(), responder);
-            let is_quick = work <= tuning.tensor_work_per_weight * game.scenario.entries() as f64;
-            let has_no_tensor = game.scenario.check_full_table().is_err();
-            Ok(elimination().or((is_quick || has_no_tensor).then_some(enumeration)))
+            let scenario = &game.scenario;
+            let is_large = scenario.entries() >= tuning.avoid_tensor_from;
+            let has_many_players = scenario.players() >= tuning.enumerate_from_players;
+            let work = || Enumerator::work(scenario, game.table.form(), responder);
+            let tensor_work = tuning.tensor_work_per_weight * scenario.entries() as f64;
+            let has_no_tensor = || scenario.check_full_table().is_err();
+            let enumerates = (is_large && (work() <= tensor_work || has_no_tensor()))
+                || (has_many_players && work() <= tuning.most_enumeration_work);
+            Ok(is_large.then(elimination).flatten().or(enumerates.then_some(enumeration)))
         }
     }
 }

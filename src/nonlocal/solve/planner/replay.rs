@@ -12,7 +12,7 @@ use crate::nonlocal::solve::run::{Best, Context, Goal, Outcome, Tree};
 use crate::nonlocal::symmetry::Group;
 use crate::nonlocal::tensor::Tensor;
 
-/// Minutes of work. The runs of a far larger budget would take long even to skip, after a stop.
+/// Minutes of work. A stop is noticed once for each run of the annealer, so their number is limited.
 const MOST_ANNEALING: u64 = 1 << 38;
 
 /// The choices that the tree and the passes do not show.

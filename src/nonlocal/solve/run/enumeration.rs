@@ -315,12 +315,15 @@ pub fn enumerate(
     // Each part starts with a pass over all the weights, which must stay a small share of it.
     let part_work = tuning.part_work * (1.0 + arranged.len() as f64 / 1024.0);
     let wanted = (Enumerator::work(scenario, form, responder) / part_work) as usize;
+    let mut fixed = vec![];
     let mut parts = 1;
-    let is_within_wanted = |radix: &usize| {
+    for radix in enumerator.free_radices() {
         parts *= radix;
-        parts <= wanted.min(tuning.most_parts)
-    };
-    let fixed = enumerator.free_radices().take_while(is_within_wanted).collect();
+        if parts > wanted.min(tuning.most_parts) {
+            break;
+        }
+        fixed.push(radix);
+    }
 
     let check_every = tuning.check_every;
     let job = EnumerationJob { game, responder, is_counting, fixed, arranged, check_every };
@@ -352,7 +355,7 @@ struct EnumerationJob<'a> {
 
 impl Job for EnumerationJob<'_> {
     const METHOD: (&'static str, u32) = ("nonlocal enumeration", 1);
-    /// In the arranged weights, so always the more the better.
+    /// The best that a part met. Its score is in the arranged weights, so more is always better.
     type Output = Option<Found>;
 
     fn parts(&self) -> usize {
