@@ -1,5 +1,7 @@
 """Many inequalities of one shape, solved in one call."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -98,7 +100,9 @@ def _integers(stack: NDArray[Any]) -> tuple[NDArray[np.int64], NDArray[Any] | No
 def _values(data: bytearray, shifts: NDArray[Any] | None) -> NDArray[Any]:
     """From numbers of 128 bits. Integers past 64 bits become Python's own."""
     low, high = np.frombuffer(data, "<i8").reshape(-1, 2).T
-    values = low.copy()
+    values: NDArray[Any] = low.copy()
     if (high != low >> 63).any():
         values = high.astype(object) * 2**64 + low.view("<u8").astype(object)
-    return values if shifts is None else np.ldexp(values.astype(np.float64), -shifts)
+    if shifts is not None:
+        values = np.ldexp(values.astype(np.float64), -shifts)
+    return values
