@@ -1,5 +1,6 @@
 //! The best value over all no-signalling boxes, by linear programming in floating point.
 
+use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
 
 use microlp::{ComparisonOp, OptimizationDirection, Problem};
@@ -11,6 +12,8 @@ use crate::base::exact::{grouped, to_f64};
 
 const MAX_VARIABLES: usize = 10_000;
 const SPELL: Duration = Duration::from_millis(200);
+/// How long the caller waits for the solver before looking at the control again.
+const PATIENCE: Duration = Duration::from_millis(100);
 
 pub fn no_signalling_value(game: &Nonlocal, control: &Control) -> Result<f64> {
     let scenario = &game.scenario;
@@ -56,7 +59,28 @@ pub fn no_signalling_value(game: &Nonlocal, control: &Control) -> Result<f64> {
             }
         }
     }
-    // The solver knows only time limits, so it runs in short spells.
+    Ok(optimum(problem, control)? * to_f64(&game.value_of(largest)))
+}
+
+/// Some steps of the solver take a second and cannot be interrupted. So it has a thread of its
+/// own, which nobody waits for after a stop.
+fn optimum(problem: Problem, control: &Control) -> Result<f64> {
+    let (sender, solved) = channel();
+    let watched = control.aside();
+    std::thread::Builder::new().spawn(move || sender.send(solve_in_spells(problem, &watched)))?;
+    loop {
+        match solved.recv_timeout(PATIENCE) {
+            Ok(result) => return result,
+            Err(RecvTimeoutError::Timeout) => control.check()?,
+            Err(RecvTimeoutError::Disconnected) => {
+                return Err(Error::internal("the linear program's solver has failed"));
+            }
+        }
+    }
+}
+
+/// The solver knows only time limits, so it runs in short spells.
+fn solve_in_spells(mut problem: Problem, control: &Control) -> Result<f64> {
     problem.set_time_limit(SPELL);
     let failed = |error| Error::internal(format!("the linear program failed: {error}"));
     let mut outcome = problem.solve().map_err(failed)?;
@@ -64,6 +88,5 @@ pub fn no_signalling_value(game: &Nonlocal, control: &Control) -> Result<f64> {
         control.check()?;
         outcome = outcome.resume().map_err(failed)?;
     }
-    let solution = outcome.into_solution().map_err(|_| Error::stopped())?;
-    Ok(solution.objective() * to_f64(&game.value_of(largest)))
+    Ok(outcome.into_solution().map_err(|_| Error::stopped())?.objective())
 }
