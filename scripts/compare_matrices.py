@@ -8,6 +8,7 @@ Python package, and also as a whole command with its start-up.
 
 import itertools
 import os
+import os
 import sys
 import tempfile
 from pathlib import Path
@@ -55,6 +56,8 @@ def write_zeros(path: Path, size: int) -> None:
     with path.open("wb", buffering=0) as file:
         for _ in range(size >> 20):
             file.write(block)
+        # nocomm waits for the disk too, before it gives a file its name.
+        os.fsync(file.fileno())
 
 
 def main(binary: str, folder: Path) -> None:

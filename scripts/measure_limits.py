@@ -18,6 +18,7 @@ LARGEST = [
     f"random:questions=1,2000000,answers=2,4,{WEIGHTS}",
     f"random:questions=2000000,1,answers=4,2,{WEIGHTS}",
     f"random:questions=1,8000000,answers=2,1,{WEIGHTS}",
+    f"random:questions=1,8000000,answers=1,2,{WEIGHTS}",
     f"random:questions=2,1000000,answers=4,2,{WEIGHTS}",
     f"random:questions=2048,{WEIGHTS}",
     f"random:questions=64,answers=64,{WEIGHTS}",
@@ -35,8 +36,6 @@ LONG = [
     "solve hats --count",
     "solve hats:graph=C12,rule=pass",
     "solve chessboard:squares=15",
-    "solve chessboard:squares=1000000",
-    "solve hats:graph=K20,colors=2",
     "solve hats:graph=C4096,colors=64,k=2000",
     "solve chsh --repeat 5",
     "solve random:players=4,questions=12",
@@ -47,7 +46,7 @@ LONG = [
     "hat-number complete-800.g6",
     *(f"solve {game}" for game in LARGEST),
 ]
-MOMENTS = [0.3, 1.0, 2.5]
+MOMENTS = [0.3, 1.5]
 GIVE_UP_AFTER = 20
 
 
@@ -91,7 +90,7 @@ def measure_stops(nocomm: str, folder: str) -> None:
 
 def measure_memory(nocomm: str, folder: str) -> None:
     print("peak MB of solve, solve --count, eval and show; game")
-    verbs = ["solve --time-limit=5", "solve --count --time-limit=5", "eval --strategy=constant", "show"]
+    verbs = ["solve --time-limit=3", "solve --count --time-limit=3", "eval --strategy=constant", "show"]
     for game in LARGEST:
         peaks = [run([nocomm, *verb.split(), game], folder)[1] for verb in verbs]
         print(*(f"{peak:5.0f}" for peak in peaks), game, flush=True)
