@@ -8,7 +8,6 @@ Python package, and also as a whole command with its start-up.
 
 import itertools
 import os
-import os
 import sys
 import tempfile
 from pathlib import Path
